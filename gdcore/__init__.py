@@ -1,0 +1,10 @@
+"""Gradient descent on numpy: problems, the loop, and verdicts on what happened."""
+
+from gdcore.descent import descend, sweep
+from gdcore.errors import InputError
+from gdcore.least_squares import LeastSquares
+from gdcore.problem import Problem
+from gdcore.run import Run
+from gdcore.verdicts import Verdict
+
+__all__ = ["InputError", "LeastSquares", "Problem", "Run", "Verdict", "descend", "sweep"]

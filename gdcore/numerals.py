@@ -1,0 +1,41 @@
+"""Numbers as a reader wants them: a few significant digits, and never 0.00 for 0.0001."""
+
+import math
+
+
+def brief(value: float, digits: int = 3) -> str:
+    """Write 0.000123, 45.2, 29,074 or 1.23e12. Whole digits below a million are never rounded away."""
+    if not math.isfinite(value):
+        return "more than 1e308" if value > 0 else "undefined"
+    if 10 ** (digits - 1) <= abs(value) < max(1e6, 10**digits) - 0.5:
+        return f"{value:,.0f}"
+    return _short_exponent(f"{value + 0.0:.{digits}g}")
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same float."""
+    return _short_exponent(repr(float(value) + 0.0).removesuffix(".0"))
+
+
+def apart(value: float, other: float) -> str:
+    """Write `value` with enough digits to show which side of `other` it lies on."""
+    digits = next((n for n in range(3, 17) if f"{value:.{n}g}" != f"{other:.{n}g}"), 3)
+    return brief(value, digits)
+
+
+def counted(number: float, noun: str) -> str:
+    """Write 1 step, 588 more steps or 2.31 billion steps."""
+    for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if size <= number < 1000 * size:
+            return f"{brief(number / size)} {word} {noun}s"
+    return f"{brief(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def rounded(value: float, digits: int) -> float:
+    """Round to significant digits."""
+    return float(f"{value:.{digits}g}")
+
+
+def _short_exponent(text: str) -> str:
+    mantissa, _, exponent = text.partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else mantissa

@@ -1,0 +1,47 @@
+"""What the descent loop needs to know about a loss."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gdcore.errors import InputError
+
+if TYPE_CHECKING:
+    from gdcore.quadratic import Bowl
+
+Array: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+
+
+class Problem(ABC):
+    """A loss over `size` parameters. Methods take one vector (d,) or any stack of them (..., d)."""
+
+    size: int
+    #: Where the loss is least, if that is known.
+    minimum: Array | None = None
+    #: The rate above which plain descent diverges, if one number holds everywhere.
+    stability_limit: float | None = None
+    #: The loss's exact shape, if it is a quadratic with a minimum.
+    bowl: "Bowl | None" = None
+
+    @abstractmethod
+    def loss(self, params: ArrayLike) -> Array:
+        """(..., d) -> (...)."""
+
+    @abstractmethod
+    def gradient(self, params: ArrayLike) -> Array:
+        """(..., d) -> (..., d)."""
+
+
+def finite(values: ArrayLike, name: str) -> Array:
+    """Read `values` as floats, or say which one is not a finite number."""
+    try:
+        array = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{name} must hold numbers only, in rows of equal length.") from None
+    if not np.isfinite(array).all():
+        row = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0, 0] + 1
+        raise InputError(f"{name} has a missing or infinite value at position {row:,}.")
+    return array

@@ -1,0 +1,77 @@
+"""Plain descent on a quadratic bowl, in closed form.
+
+Along a principal direction with curvature c, each step multiplies the error by 1 - rate * c.
+Everything here follows from that, so it answers for a billion steps as quickly as for ten.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gdcore.problem import Array
+
+#: A run has arrived once it stays within this share of its starting distance from the minimum.
+TOLERANCE = 1e-3
+#: Relative differences below this are rounding, so a rate this near the limit is *at* the limit.
+ROUNDING = 1e-13
+
+
+@dataclass(frozen=True, eq=False)
+class Bowl:
+    """The loss above its minimum is sum(curvatures * errors**2) / 2. Level directions are left out."""
+
+    centre: Array  # (d,)
+    curvatures: Array  # (k,), steepest first
+    directions: Array  # (k, d), orthonormal
+
+    @cached_property
+    def stability_limit(self) -> float:
+        return float(2 / self.curvatures[0])
+
+    @cached_property
+    def best_rate(self) -> float:
+        """The rate that is quickest from the worst start: steepest and flattest errors shrink alike."""
+        return float(2 / (self.curvatures[0] + self.curvatures[-1]))
+
+    @property
+    def condition_number(self) -> float:
+        return float(self.curvatures[0] / self.curvatures[-1])
+
+    def errors(self, params: ArrayLike) -> Array:
+        """(..., d) -> (..., k): the way from the minimum, along each principal direction."""
+        return np.asarray((np.asarray(params) - self.centre) @ self.directions.T)
+
+    def distance(self, params: ArrayLike) -> Array:
+        return np.asarray(np.hypot.reduce(np.abs(self.errors(params)), axis=-1))
+
+    def is_bottom(self, params: ArrayLike) -> NDArray[np.bool_]:
+        return np.asarray(self.distance(params) <= ROUNDING * np.abs(self.centre).max())
+
+    @np.errstate(all="ignore")
+    def steps_needed(self, start: ArrayLike, rates: ArrayLike, tolerance: float = TOLERANCE) -> Array:
+        """The step from which each rate stays within `tolerance`; infinite if it never does.
+
+        `start` is (d,), or (runs, d) beside rates of (runs,).
+        """
+        shares = (self.errors(start) / self.distance(start)[..., None]) ** 2
+        pull = np.asarray(rates)[..., None] * self.curvatures
+        # log |1 - pull|**2, by log1p so that a rate of 1e-20 keeps its digits.
+        decay = 2 * np.log1p(np.where(pull < 1, -pull, pull - 2)).clip(-700)
+        decay = np.where((np.abs(pull - 2) <= 2 * ROUNDING) | (shares == 0), 0, decay)
+        # Directions that bounce for ever use up part of the tolerance; the rest must fit in what is left.
+        room = tolerance**2 - np.where(decay == 0, shares, 0).sum(axis=-1)
+        shrinking = np.where(decay < 0, shares, 0)
+        # The log of the squared distance is convex in the step, so Newton's method climbs to it from 0.
+        steps = np.zeros_like(room)
+        for _ in range(50):
+            parts = shrinking * np.exp(decay * steps[..., None])
+            left = parts.sum(axis=-1)
+            gap = np.log(left / room)
+            if not (gap > 1e-12).any():
+                break
+            steps = steps - np.where(gap > 0, gap * left / (parts * decay).sum(axis=-1), 0)
+        never = (decay > 0).any(axis=-1) | (room <= 0) | np.isnan(steps)
+        steps = np.where(never, np.inf, np.maximum(np.ceil(steps - 1e-9), 1))
+        return np.where(self.is_bottom(start), 0, steps)

@@ -1,0 +1,83 @@
+"""What happened to a run, why, and what to try. Judged by distance from a minimum, never by a flat loss."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from gdcore.numerals import apart, brief, counted
+from gdcore.quadratic import ROUNDING, TOLERANCE, Bowl
+
+if TYPE_CHECKING:
+    from gdcore.run import Run
+
+Kind = Literal["converged", "slow", "oscillating", "diverged"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Kind
+    heading: str  # two or three words
+    reason: str  # one short line, with numbers
+    advice: str = ""
+    arrived: int | None = None  # the step from which it stayed at the minimum
+
+    @property
+    def message(self) -> str:
+        return f"{self.heading}. {self.reason} {self.advice}".rstrip()
+
+
+def judge(run: "Run") -> Verdict:
+    assert run.problem.bowl is not None
+    assert run.forecast is not None
+    return _on_a_bowl(run, run.problem.bowl, run.forecast)
+
+
+def _on_a_bowl(run: "Run", bowl: Bowl, needed: float) -> Verdict:
+    """Plain descent on a quadratic, where the closed form says how the run ends."""
+    limit = bowl.stability_limit
+    first, last = bowl.distance(run.params[[0, -1]]).tolist()
+    unstable = run.rate > limit * (1 + ROUNDING)
+    # With no error along the steepest direction theory lets an unstable run arrive, but rounding seeds one.
+    drifted = run.cut_short or (last > TOLERANCE * first and not bowl.is_bottom(run.params[-1]))
+    if unstable and (math.isinf(needed) or (needed <= run.planned and drifted)):
+        growth = apart(2 * (run.rate / limit) - 1, 1)
+        overflow = f"The numbers overflowed after step {run.steps[-1]:,}. " if run.cut_short else ""
+        return Verdict(
+            "diverged",
+            "Too large",
+            f"Error grows ×{growth} a step: the stability limit is {apart(limit, run.rate)}.",
+            f"{overflow}Each step overshoots by more than it corrects. Try a rate below the limit.",
+        )
+    if needed == 0:
+        return Verdict("converged", "Already there", "It starts at the minimum.", arrived=0)
+    if needed <= run.planned:
+        zigzag = run.rate > 0.75 * limit
+        return Verdict(
+            "converged",
+            "Good, but zigzags" if zigzag else "Good",
+            f"Arrives within {TOLERANCE:.1%} of the minimum at step {needed:,.0f}.",
+            "It overshoots at each step, but by less each time." if zigzag else "",
+            arrived=int(needed),
+        )
+    if math.isinf(needed) and run.rate > limit / 2:
+        return Verdict(
+            "oscillating",
+            "On the edge",
+            f"Bounces for ever: the stability limit is exactly {brief(limit)}.",
+            "Each step overshoots by just as much as it corrects. Try a lower rate.",
+        )
+
+    share = last / first
+    percent = apart(100 * share, 100 if share > 0.5 else 100 * TOLERANCE)
+    reason = f"{percent}% of the way to go: needs {counted(needed - run.planned, 'more step')}."
+    if run.rate > bowl.best_rate * (1 + ROUNDING):
+        advice = f"It overshoots at each step, and barely gains. Try {brief(bowl.best_rate)} or less."
+        return Verdict("slow", "Too large: zigzags", reason, advice)
+    if run.rate >= 0.75 * bowl.best_rate:
+        advice = (
+            f"The valley is {brief(bowl.condition_number)} times more curved across than along, "
+            "so no stable rate is much quicker. Standardise the data, or take more steps."
+        )
+        return Verdict("slow", "Stable, but slow", reason, advice)
+    advice = f"Try a larger rate: anything below {brief(limit)} is stable."
+    return Verdict("slow", "Too small", reason, advice)
