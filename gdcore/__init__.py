@@ -2,9 +2,10 @@
 
 from gdcore.descent import descend, sweep
 from gdcore.errors import InputError
+from gdcore.formula import Formula
 from gdcore.least_squares import LeastSquares
 from gdcore.problem import Problem
 from gdcore.run import Run
 from gdcore.verdicts import Verdict
 
-__all__ = ["InputError", "LeastSquares", "Problem", "Run", "Verdict", "descend", "sweep"]
+__all__ = ["Formula", "InputError", "LeastSquares", "Problem", "Run", "Verdict", "descend", "sweep"]

@@ -34,6 +34,10 @@ class Problem(ABC):
     def gradient(self, params: ArrayLike) -> Array:
         """(..., d) -> (..., d)."""
 
+    def is_undefined(self, params: Array) -> bool:
+        """Whether the loss or its gradient has no value at this point (d,). Overflow does not count."""
+        return False
+
 
 def finite(values: ArrayLike, name: str) -> Array:
     """Read `values` as floats, or say which one is not a finite number."""

@@ -26,6 +26,24 @@ class Bowl:
     curvatures: Array  # (k,), steepest first
     directions: Array  # (k, d), orthonormal
 
+    @classmethod
+    @np.errstate(all="ignore")
+    def of_quadratic(cls, hessian: Array, slope: Array) -> "Bowl | None":
+        """The bowl with this Hessian, and this gradient at the origin. None if there is no minimum."""
+        if not np.isfinite(hessian).all() or hessian.diagonal().min() < 0:
+            return None
+        # With a unit diagonal, a direction that is merely far flatter is not mistaken for a level one.
+        units = np.sqrt(np.where(hessian.diagonal() > 0, hessian.diagonal(), 1))
+        scaled = hessian / units / units[:, None]
+        rank = np.count_nonzero(np.abs(np.linalg.eigvalsh(scaled)) > 1e-15)
+        centre = -np.linalg.pinv(scaled, rcond=1e-15) @ (slope / units) / units + 0.0
+        curvatures, directions = np.linalg.eigh(hessian)
+        steepest = np.argsort(-np.abs(curvatures))[:rank]
+        sloping = np.abs(hessian @ centre + slope) > 1e-9 * (np.abs(hessian) @ np.abs(centre))
+        if rank == 0 or curvatures[steepest].min() <= 0 or sloping.any() or not np.isfinite(centre).all():
+            return None
+        return cls(centre, curvatures[steepest], directions.T[steepest])
+
     @cached_property
     def stability_limit(self) -> float:
         return float(2 / self.curvatures[0])

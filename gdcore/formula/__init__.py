@@ -1,0 +1,82 @@
+"""A loss typed as text: tokens -> tree -> derivatives -> numpy calls. The text is never run as code."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdcore.errors import InputError
+from gdcore.formula import typeset
+from gdcore.formula.calculus import degree, derivative
+from gdcore.formula.parser import parse
+from gdcore.formula.program import Program
+from gdcore.formula.tree import Node, fold
+from gdcore.problem import Array, Problem
+from gdcore.quadratic import Bowl
+
+
+class Formula(Problem):
+    """A formula in x (or w), or in x and y. Outside its domain the loss and the gradient are not finite.
+
+    `variables` fixes them, for an f(x, y) that happens to use only one.
+    """
+
+    def __init__(self, text: str, variables: Sequence[str] | None = None) -> None:
+        self.text = text
+        self._tree, self.variables = parse(text, None if variables is None else tuple(variables))
+        if self._tree.value is not None:
+            raise InputError("The formula has no variable, so it has no slope. Use x, or x and y.")
+        self.size = len(self.variables)
+        self._slopes = [derivative(self._tree, name) for name in self.variables]
+        self._loss = Program([self._tree], self.variables)
+        self._gradient = Program(self._slopes, self.variables)
+        self._has_gaps = fold(self._tree, _has_gaps)
+        if degree(self._tree) == 2 and (bowl := self._as_bowl()):
+            self.bowl, self.minimum, self.stability_limit = bowl, bowl.centre, bowl.stability_limit
+
+    def __repr__(self) -> str:
+        return f"Formula({self.text!r})"
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Formula, (self.text, self.variables)
+
+    @cached_property
+    def latex(self) -> str:
+        return typeset.as_typed(self._tree)
+
+    @cached_property
+    def gradient_latex(self) -> tuple[str, ...]:
+        return tuple(typeset.tidied(slope) for slope in self._slopes)
+
+    @np.errstate(all="ignore")
+    def loss(self, params: ArrayLike) -> Array:
+        return self._loss(params)[..., 0]
+
+    @np.errstate(all="ignore")
+    def gradient(self, params: ArrayLike) -> Array:
+        gradient = self._gradient(params)
+        # 1/x has a value below zero, but it is not the slope of ln(x) there.
+        return gradient + 0 * self._loss(params) if self._has_gaps else gradient
+
+    def is_undefined(self, params: Array) -> bool:
+        try:
+            with np.errstate(all="ignore", over="raise"):
+                return not (
+                    np.isfinite(self._loss(params)).all() and np.isfinite(self._gradient(params)).all()
+                )
+        except FloatingPointError:
+            return False
+
+    @np.errstate(all="ignore")
+    def _as_bowl(self) -> Bowl | None:
+        origin = np.zeros(self.size)
+        second = [derivative(slope, name) for slope in self._slopes for name in self.variables]
+        hessian = Program(second, self.variables)(origin).reshape(self.size, self.size)
+        return Bowl.of_quadratic(hessian, self.gradient(origin))
+
+
+def _has_gaps(node: Node, below: list[bool]) -> bool:
+    """Whether there is a stretch on which the formula has no value."""
+    root = node.name == "^" and (node.args[1].value is None or not node.args[1].value.is_integer())
+    return any(below) or root or node.name in {"ln", "log2", "log10", "sqrt", "asin", "acos"}
