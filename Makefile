@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: run test lint bench browser
+
+run: .venv/installed
+	$(BIN)/gdlab $(ARGS)
+
+test: browser
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npx eslint .
+	npx prettier --check "gdview/player/web/*.{js,ts}"
+	npx tsc
+
+bench: browser
+	$(if $(BASELINE),,$(error Name the baseline app: make bench BASELINE=path/to/frames_app.py))
+	$(BIN)/python -m benchmarks "$(BASELINE)"
+
+browser: .venv/installed-dev
+	$(BIN)/python -m benchmarks.rig
+
+.venv/installed: requirements.txt pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	touch $@
+
+node_modules: package.json
+	npm install --no-audit --no-fund
+	touch $@

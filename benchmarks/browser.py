@@ -1,0 +1,201 @@
+"""The first page against the baseline app, in Chromium with its default flags: 200 steps, 1440 x 1000."""
+
+import math
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import psutil
+from playwright.sync_api import Browser, Locator, Page
+
+from benchmarks.report import row
+from benchmarks.rig import PLAYER, Server, serve
+from gdview.player import assets
+
+SECONDS = 4
+RATES = ["0.06", "0.11", "0.23", "0.034", "0.41", "0.087", "0.15"]
+DRAWN = f"document.querySelector('{PLAYER}')?.dataset.step"
+
+
+@dataclass(frozen=True)
+class App:
+    """How to drive one of the apps under test. `drawn` and `shows` are JavaScript conditions."""
+
+    url: str
+    drawn: str
+    field: str
+    shows: str
+
+
+def lesson(server: Server, path: str, field: str = "Rate B") -> App:
+    shows = f"document.querySelector('{PLAYER}').dataset.rates.split(',').includes('RATE')"
+    return App(server.url + path, DRAWN, field, shows)
+
+
+@contextmanager
+def visit(browser: Browser, app: App) -> Iterator[tuple[Page, float]]:
+    """A page with an empty cache, and the milliseconds to its first picture."""
+    with browser.new_context(viewport={"width": 1440, "height": 1000}, reduced_motion="reduce") as context:
+        context.add_init_script(path=Path(__file__).with_name("probes.js"))
+        page = context.new_page()
+        page.set_default_timeout(120_000)
+        page.goto(app.url, wait_until="commit")
+        elapsed = page.evaluate(f"probes.painted(() => {app.drawn})")
+        page.wait_for_timeout(1500)
+        yield page, elapsed
+
+
+def first_picture(browser: Browser, app: App) -> float:
+    times = []
+    for _ in range(4):
+        with visit(browser, app) as (_, elapsed):
+            times.append(elapsed)
+    return median(times[1:])  # the first visit warms the server
+
+
+def timed(page: Page, ready: str, act: Callable[[], object]) -> float:
+    page.evaluate(f"probes.arm(() => {ready})")
+    act()
+    elapsed: float = page.evaluate("probes.elapsed")
+    page.wait_for_timeout(700)
+    return elapsed
+
+
+def rate_change(browser: Browser, app: App, rates: list[str] = RATES) -> tuple[float, float]:
+    """Median milliseconds from Enter to the new picture, and kilobytes received."""
+    sizes: list[int] = []
+    times, totals = [], []
+    with visit(browser, app) as (page, _):
+        page.on(
+            "websocket", lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame)))
+        )
+        page.reload()
+        page.evaluate(f"probes.painted(() => {app.drawn})")
+        page.wait_for_timeout(1500)
+        for rate in rates:
+            page.get_by_label(app.field, exact=True).fill(rate)
+            page.wait_for_timeout(300)
+            sizes.clear()
+            times.append(timed(page, app.shows.replace("RATE", rate), lambda: page.keyboard.press("Enter")))
+            totals.append(sum(sizes) / 1000)
+    return median(times), median(totals)
+
+
+def while_circling(page: Page, over: Locator, counter: str, *, drag: bool = False) -> float:
+    """How fast a probe counts while the pointer circles over an element."""
+    box = over.bounding_box()
+    assert box
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    if drag:
+        page.mouse.down()
+    reading = f"[probes.{counter}, performance.now()]"
+    (first, began), end = page.evaluate(reading), time.monotonic() + SECONDS
+    while (now := time.monotonic()) < end:
+        page.mouse.move(x + 70 * math.cos(3 * now), y + 30 * math.sin(3 * now))
+    last, ended = page.evaluate(reading)
+    if drag:
+        page.mouse.up()
+    return float(1000 * (last - first) / (ended - began))
+
+
+def playback(browser: Browser, app: App) -> float:
+    with visit(browser, app) as (page, _):
+        page.get_by_role("slider", name="Step").fill("20")  # with trails to draw
+        page.get_by_role("button", name="Play").click()
+        return while_circling(page, page.locator(".gd-main:visible").first, "frames")
+
+
+def idle_rate(browser: Browser) -> float:
+    with visit(browser, App("about:blank", "true", "", "")) as (page, _):
+        page.evaluate("(function count() { probes.frames++; requestAnimationFrame(count); })()")
+        return while_circling(page, page.locator("html"), "frames")
+
+
+def baseline_playback(browser: Browser, app: App) -> float:
+    with visit(browser, app) as (page, _):
+        page.evaluate(
+            "void document.querySelector('.js-plotly-plot').on('plotly_animatingframe', () => probes.frames++)"
+        )
+        page.locator(".updatemenu-button").click()
+        return while_circling(page, page.locator("#scene"), "frames")
+
+
+def turning(browser: Browser, app: App) -> tuple[float, float]:
+    """Renders a second while dragging: the three linked surfaces, then one in plotly alone at the same size."""
+    with visit(browser, app) as (page, _):
+        panel = page.locator(".gd-solid").first
+        ours, box = while_circling(page, panel, "renders", drag=True), panel.bounding_box()
+    with visit(browser, App("about:blank", "true", "", "")) as (page, _):
+        page.add_script_tag(content=assets()["plotly.min.js"].decode())
+        page.evaluate(
+            """async ({ width, height }) => {
+                const across = Array.from({ length: 60 }, (_, i) => i - 30);
+                const surface = { type: "surface", z: across.map((x) => across.map((y) => x * x + y * y)), showscale: false };
+                const layout = { width, height, margin: { l: 0, r: 0, t: 0, b: 0 } };
+                const plot = await Plotly.newPlot(document.body.appendChild(document.createElement("div")), [surface], layout);
+                const { glplot } = plot._fullLayout.scene._scene, { onrender } = glplot;
+                glplot.onrender = () => { probes.renders++; onrender(); };
+            }""",
+            box,
+        )
+        page.wait_for_timeout(1000)
+        return ours, while_circling(page, page.locator("#scene"), "renders", drag=True)
+
+
+def setting_change(browser: Browser, app: App) -> float:
+    """Milliseconds from a new step count, which changes every part of the scene, to its picture."""
+    with visit(browser, app) as (page, _):
+        times = []
+        for steps in (210, 190, 220, 180, 230):
+            page.get_by_label("Steps", exact=True).fill(str(steps))
+            ready = f"document.querySelector('{PLAYER} [aria-label=Step]').max === '{steps}'"
+            times.append(timed(page, ready, lambda: page.keyboard.press("Enter")))
+    return median(times)
+
+
+def measure(browser: Browser, server: Server, baseline: Path) -> None:
+    ours = lesson(server, "/?steps=200")
+    with visit(browser, ours):
+        memory = psutil.Process(server.pid).memory_info().rss / 1e6
+    flags = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
+    command = [sys.executable, "-m", "streamlit", "run", baseline.name, "--server.port={port}", *flags]
+    with serve(command, cwd=baseline.parent) as other:
+        title = "document.querySelector('.gtitle')?.textContent"
+        theirs = App(other.url, title, "Good rate", f"{title} === 'rate RATE'")
+        their_first, their_frames = first_picture(browser, theirs), baseline_playback(browser, theirs)
+        their_time, their_bytes = rate_change(browser, theirs, RATES[:5])
+    frames = playback(browser, ours)
+    row(
+        "Playback, pointer moving over a surface",
+        frames,
+        their_frames,
+        "frames/s",
+        "10x",
+        more_is_better=True,
+    )
+    row("The same, against an idle page", frames, idle_rate(browser), "frames/s", "0.9x", more_is_better=True)
+    what = "Turning three linked surfaces, against one lone plotly surface"
+    row(what, *turning(browser, ours), "frames/s", "0.8x", more_is_better=True)
+    our_time, our_bytes = rate_change(browser, ours)
+    row("Typed rate to new picture", our_time, their_time, "ms", "20x; aim 30x")
+    row(
+        "Typed step count to new picture, against the baseline's rate",
+        setting_change(browser, ours),
+        their_time,
+        "ms",
+        "",
+    )
+    row("Received per rate change", our_bytes, their_bytes, "kB", "30x")
+    row(
+        "First picture, warm server, empty browser cache",
+        first_picture(browser, ours),
+        their_first,
+        "ms",
+        "1x",
+    )
+    row("Server memory after the first page, against the cap", memory, 400, "MB", "1x")

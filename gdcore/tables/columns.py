@@ -1,0 +1,59 @@
+"""One column as numbers, whether it is written as figures, dates or times."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gdcore.numerals import exact
+from gdcore.problem import Array
+from gdcore.tables.cells import Cells, Mask, first
+from gdcore.tables.dates import DAY, coded_days, read_moments
+from gdcore.tables.figures import read_figures
+from gdcore.tables.hints import Hints
+from gdcore.tables.kinds import DATE
+from gdcore.tables.wording import quoted
+
+_USUAL_CODES = {-99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Array  # not finite where a cell holds no number
+    notes: list[str] = field(default_factory=list)
+    #: Cells that look like numbers but are not used, by the reason.
+    refused: dict[str, Mask] = field(default_factory=dict)
+    dated: bool = False  # the values are seconds since 1970
+    day_first: bool | None = None
+    doubt: str | None = None
+
+    def used(self, rows: Mask) -> tuple[str, Array, list[str]]:
+        """The name, numbers and notes for a fit to these rows. Dates become days since the earliest."""
+        values = self.values if rows.all() else self.values[rows]
+        notes = [f"In {quoted(self.name)}, {note}" for note in self.notes]
+        if not self.dated:
+            return self.name, values, notes
+        earliest = str(np.datetime64(round(values.min()), "s")).replace("T", " ").removesuffix(" 00:00:00")
+        notes.append(f"{quoted(self.name)} holds dates, which are counted in days since {earliest}.")
+        return f"{self.name} (days since {earliest})", (values - values.min()) / DAY, notes
+
+
+def read_column(name: str, cells: Cells, kind: int, taken: Hints, *, insist: bool) -> Column:
+    if kind == DATE:
+        continental = taken.decimal == "," or taken.separator == ";"
+        seconds, clock, day_first, doubt = read_moments(cells, taken.day_first, continental=continental)
+        if not clock:
+            return Column(name, seconds, dated=True, day_first=day_first, doubt=doubt)
+        hours, read = seconds / 3600, np.isfinite(seconds)
+        return Column(name, hours, [f"{quoted(first(cells, read))} is read as {hours[read.argmax()]:.6g} hours."])
+
+    values, notes, other_unit = read_figures(cells, taken.decimal or ".", insist=insist)
+    refused = {} if other_unit is None else {"its unit differs from the rest of the column": other_unit}
+    if taken.missing:
+        refused["it is the code for a missing value"] = coded = values == float(taken.missing)
+        values[coded] = np.nan
+    elif taken.missing is None and (least := np.fmin.reduce(values)) in _USUAL_CODES:
+        notes.append(f"{exact(least)} is read as a number. Say so if it is the code for a missing value.")
+    if (days := coded_days(name, values)) is not None:
+        return Column(name, days, notes, refused, dated=True)
+    return Column(name, values, notes, refused)

@@ -1,0 +1,102 @@
+"""Splitting the first lines of a file, by whichever separator makes the best table of them."""
+
+import csv
+import io
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gdcore.tables.cells import cells_of, matches
+from gdcore.tables.kinds import NUMBER, TEXT, Kinds, Row, kinds_of_rows, widths
+from gdcore.tables.limits import MAX_COLUMNS, MB, at_most
+
+#: In order of preference: a comma may be a decimal mark, and a space may be part of a name.
+SEPARATORS = {
+    "\t": "tabs",
+    ";": "semicolons",
+    "|": "vertical bars",
+    ",": "commas",
+    "\N{FULLWIDTH COMMA}": "full-width commas",
+    " ": "spaces",
+    "  ": "gaps of two or more spaces",
+}
+#: What a line drawn across a table is made of.
+RULE = " \t-=:+_\N{NO-BREAK SPACE}"
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    separator: str
+    rows: list[Row]  # trimmed cells; empty for a blank line or a rule
+    lines: list[int]  # the line on which each row starts, from 0
+    kinds: Kinds
+
+    @property
+    def spaced(self) -> bool:
+        """An empty cell leaves no trace between such separators."""
+        return self.separator in {" ", "  "}
+
+
+def head(data: bytes) -> bytes:
+    """Enough whole lines to see the layout: 1,000 short ones, or 20 long ones."""
+    stream = io.BytesIO(data)
+    for line in range(1000):
+        if not stream.readline(4 * MB) or stream.tell() > (MB // 8 if line >= 20 else 4 * MB):
+            break
+    return data[: stream.tell()]
+
+
+def delimited(data: bytes, separator: str) -> tuple[bytes, str]:
+    """The same rows, split by the one byte that a CSV parser needs."""
+    if separator == " ":
+        return data.replace(b"\t", b" "), " "
+    if separator == "  ":
+        flush = pc.replace_substring_regex(pa.scalar(data), r"(?m)^[ \t]+", "")
+        return pc.replace_substring_regex(flush, r"[ \t]{2,}", "\t").as_py(), "\t"
+    return (data, separator) if separator.isascii() else (data.replace(separator.encode(), b"\t"), "\t")
+
+
+def best_split(start: bytes, separator: str | None) -> Sample:
+    if separator:
+        best = _split(start, separator)
+    else:
+        # A tab counts as a space too: columns lined up by hand have runs of them.
+        present = [each for each in SEPARATORS if each.encode() in start or (each == " " and b"\t" in start)]
+        best = max((_split(start, each) for each in present or [","]), key=_merit)
+    at_most(MAX_COLUMNS, max(map(len, best.rows), default=0), "columns")
+    return best
+
+
+def _split(start: bytes, separator: str) -> Sample:
+    data, delimiter = delimited(start, separator)
+    reader = csv.reader(io.StringIO(data.decode(errors="replace")), delimiter=delimiter, skipinitialspace=True)
+    rows: list[Row] = []
+    lines = [0]
+    with suppress(csv.Error):  # a cell too long for this parser ends the sample
+        for row in reader:
+            blank = not any(cell.strip(RULE) for cell in row)
+            rows.append([] if blank else [cell.strip() for cell in row[: MAX_COLUMNS + 1]])
+            lines.append(reader.line_num)
+    return Sample(separator, rows, lines, kinds_of_rows(rows))
+
+
+def _merit(sample: Sample) -> float:
+    """How many rows of one length hold two values, with a little more if a row of words has that length."""
+    values = (sample.kinds >= NUMBER).sum(axis=1)
+    lengths = np.array([len(row) for row in sample.rows], dtype=int)
+    # Splitting 1,5;2,5 at its commas leaves "5;2": figures that another separator holds apart.
+    torn = np.zeros(sample.kinds.shape, dtype=bool)
+    torn[np.arange(torn.shape[1]) < lengths[:, None]] = matches(
+        cells_of(chain.from_iterable(sample.rows)), r"[\d.,+-]+([\s;|]+[\d.,+-]+)+"
+    )
+    worth = np.minimum(values, 2) / np.where((torn & (sample.kinds == TEXT)).any(axis=1), 2, 1)
+    merits = [0.0]
+    for length in (widths(sample.kinds), lengths):
+        totals = np.bincount(length, worth * (length > 1), minlength=1)
+        headed = ((length == totals.argmax()) & (values == 0)).any()
+        merits.append(totals.max() + (0.5 if headed and totals.any() else 0))
+    return float(max(merits))

@@ -1,0 +1,236 @@
+"""A table that has been read, and choosing the columns to fit from it."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, zip_longest
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from gdcore.datasets import Dataset
+from gdcore.errors import InputError
+from gdcore.numerals import counted, exact
+from gdcore.rows import MAX_FEATURES, checked_rows
+from gdcore.tables.body import Body
+from gdcore.tables.cells import cells_of, filled
+from gdcore.tables.columns import Column, read_column
+from gdcore.tables.figures import decimal_mark
+from gdcore.tables.headers import ROW_NUMBER
+from gdcore.tables.hints import Hints
+from gdcore.tables.kinds import DATE, EMPTY, MISSING, NUMBER, Row, kinds_of, usual_kinds
+from gdcore.tables.wording import listed, quoted
+
+_NOTHING = Hints()
+_DROPPED_LISTED = 100
+
+
+class Dropped(NamedTuple):
+    line: int  # in the file, from 1
+    column: str
+    text: str
+    why: str
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    dataset: Dataset
+    rows_used: int
+    rows_dropped: int
+    dropped: tuple[Dropped, ...]  # the first hundred
+    notes: tuple[str, ...]  # on the chosen columns; none repeats one of the table's
+
+
+class Table:
+    """Columns of text. Each is turned into numbers when it is first needed, and only once."""
+
+    def __init__(
+        self, header: Row, body: Body, taken: Hints, notes: list[str], sheets: tuple[str, ...] = (), *, insist: bool
+    ) -> None:
+        self.names = _unique(header)
+        self.rows = len(body)
+        self.sheets = sheets
+        self._header, self._body, self._taken, self._notes, self._insist = header, body, taken, notes, insist
+        self._kinds = usual_kinds(body.columns)
+        self._columns: dict[int, Column] = {}
+        #: The columns that can be used as numbers, dates included.
+        self.numeric = tuple(name for name, kind in zip(self.names, self._kinds, strict=True) if kind >= NUMBER)
+
+    @classmethod
+    def from_columns(
+        cls, columns: Mapping[str, Iterable[object]], hints: Hints = _NOTHING, note: str = "The table was typed in."
+    ) -> Self:
+        """A small table of numbers or text. None and NaN are empty cells, and lines count its rows."""
+        typed = list(zip_longest(*columns.values()))
+        texts = cells_of(cell for cell in chain(*typed) if isinstance(cell, str))
+        decimal = hints.decimal or decimal_mark(texts)[0] or "."
+        rows = [[_text(cell, decimal) for cell in row] for row in typed]
+        lines = np.flatnonzero([any(row) for row in rows]) + 1
+        if not len(lines):
+            raise InputError("The table is empty.")
+        cells = [cells_of(column) for column in zip(*filter(any, rows), strict=True)]
+        body = Body(cells, lines, np.zeros(len(lines), dtype=bool))
+        taken = replace(hints, decimal=decimal, header=True)
+        return cls([str(name).strip() for name in columns], body, taken, [note], insist=bool(hints.decimal))
+
+    @cached_property
+    def understood(self) -> Hints:
+        orders = (column.day_first for column in self._dates if column.day_first is not None)
+        return replace(self._taken, day_first=next(orders, self._taken.day_first))
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """The first says how the file was read. The rest say what was left out, or could be read two ways."""
+        doubts = [f"In {quoted(column.name)}, {column.doubt}" for column in self._dates if column.doubt]
+        return (*self._notes, *doubts)
+
+    def preview(self, rows: int = 10) -> list[Row]:
+        return self._body.texts(range(min(rows, self.rows)))
+
+    def labels(self, name: str) -> pd.Categorical:
+        """A column as text, with sorted categories. Missing cells are NaN; "yes" and "Yes" are one label."""
+        codes, texts = pd.factorize(pc.utf8_trim_whitespace(self._body.columns[self._index(name)]).to_pandas())
+        absent = np.isin(kinds_of(cells_of(texts)), [EMPTY, MISSING])
+        spellings: dict[str, str] = {}
+        labels = [None if gone else spellings.setdefault(_key(text), text) for text, gone in zip(texts, absent, strict=True)]
+        categories = pd.Categorical(labels, categories=sorted(spellings.values()))
+        return categories.take(codes)
+
+    def find(self, column: str) -> str:
+        """The name of the column with this header, exact or in any letter case, or else at this position."""
+        return self.names[self._index(column)]
+
+    def default_columns(self) -> tuple[str, str]:
+        """x and y if columns have those names; else a date or the first column of numbers, and the last."""
+        numeric = [index for index, kind in enumerate(self._kinds) if kind >= NUMBER]
+        ends = numeric if len(numeric) <= 40 else numeric[:20] + numeric[-20:]
+        flaws = {index: self._flaw(index) for index in ends}
+        # 1, 2, 3 under a name such as "day" is a fair x when nothing else could be.
+        usable = [index for index in ends if not flaws[index]]
+        if len(usable) < 2:
+            usable = [index for index in ends if flaws[index] in {None, "counts the rows"}]
+        if len(usable) < 2:
+            causes = [f"{quoted(self.names[index])} {flaw}" for index, flaw in flaws.items() if index not in usable]
+            causes += [f"{quoted(name)} holds no numbers" for name in self.names[:40] if name not in self.numeric]
+            raise InputError(f"A fit needs two columns of numbers that vary, but {', and '.join(causes[:3]) or 'the table has only one column'}.")
+        fullest = max(self._count(index) for index in usable)
+        if len(full := [index for index in usable if 2 * self._count(index) >= fullest]) > 1:
+            usable = full
+        called = {_key(self.names[index]): index for index in ends if flaws[index] in {None, "counts the rows"}}
+        others = [index for index in usable if index != called.get("y")]
+        x = called.get("x", min(others, key=lambda index: self._kinds[index] != DATE))
+        y = called.get("y", min((i for i in reversed(usable) if i != x), key=lambda index: self._kinds[index] == DATE))
+        return self.names[x], self.names[y]
+
+    def select(self, x: Sequence[str], y: str) -> Selection:
+        """The rows that have a number in every chosen column. Columns are given as for `find`."""
+        indices = [self._index(name) for name in [*([x] if isinstance(x, str) else x), y]]
+        if not 1 <= len(indices) - 1 <= MAX_FEATURES:
+            raise InputError(f"Choose between 1 and {MAX_FEATURES} columns for x.")
+        for index, count in Counter(indices[:-1]).items():
+            if count > 1:
+                raise InputError(f"{quoted(self.names[index])} is chosen twice for x.")
+        columns = [self._column(index) for index in indices]
+        keep = ~self._body.shifted
+        for column in columns:
+            keep &= np.isfinite(column.values)
+        used = int(keep.sum())
+        dropped = self._dropped(np.flatnonzero(~keep)[:_DROPPED_LISTED].tolist(), indices)
+        if used < 2:
+            example = "".join(f" On line {d.line:,}, {quoted(d.column)} is dropped: {d.why}." for d in dropped[:1])
+            raise InputError(f"A fit needs two rows with a number in every chosen column, and this has {used}.{example}")
+
+        names, values, remarks = zip(*(column.used(keep) for column in columns), strict=True)
+        features, target = checked_rows(np.column_stack(values[:-1]), values[-1], list(map(quoted, names[:-1])))
+        notes = list(dict.fromkeys(chain(*remarks)))
+        if indices[-1] in indices[:-1]:
+            notes.append(f"{quoted(names[-1])} is both x and y, so the fit is perfect and says nothing.")
+        elif target.min() == target.max():
+            notes.append(f"{quoted(names[-1])} is constant (always {target[0]:g}), so the best line is flat.")
+        dataset = Dataset(features, target, names[:-1], names[-1])
+        return Selection(dataset, used, self.rows - used, dropped, tuple(notes))
+
+    def _index(self, column: str) -> int:
+        if column in self.names:
+            return self.names.index(column)
+        alike = [index for index, name in enumerate(self.names) if _key(name) == _key(column)]
+        if len(alike) > 1:
+            raise InputError(f"{quoted(column)} could mean {listed(self.names[index] for index in alike)}.")
+        if alike:
+            return alike[0]
+        if column.isdecimal() and len(column) < 9 and 1 <= int(column) <= len(self.names):
+            return int(column) - 1
+        raise InputError(f"There is no column {quoted(column)}. The table has {counted(len(self.names), 'column')}: {listed(self.names)}.")
+
+    def _column(self, index: int) -> Column:
+        name, cells = self.names[index], self._body.columns[index]
+        if self._kinds[index] < NUMBER:
+            example = cells.filter(filled(cells))[:1].to_pylist()
+            cause = f"holds text, such as {quoted(example[0])}" if example else "is empty"
+            raise InputError(f"{quoted(name)} {cause}. The columns with numbers are: {listed(self.numeric) or 'none'}.")
+        if index not in self._columns:
+            self._columns[index] = read_column(name, cells, self._kinds[index], self._taken, insist=self._insist)
+        return self._columns[index]
+
+    @property
+    def _dates(self) -> list[Column]:
+        return [self._column(index) for index, kind in enumerate(self._kinds[:100]) if kind == DATE]
+
+    def _count(self, index: int) -> int:
+        return int(np.isfinite(self._column(index).values).sum())
+
+    def _flaw(self, index: int) -> str | None:
+        """Why a column of numbers makes a poor default."""
+        values = self._column(index).values
+        values = values[np.isfinite(values)]
+        if len(values) < 2 or values.min() == values.max():
+            return "is constant" if len(values) > 1 else "has fewer than two numbers"
+        steps, whole = np.diff(values), not (values % 1).any()
+        unnamed = self._taken.header and not self._header[index]
+        if whole and (ROW_NUMBER.fullmatch(self.names[index]) or (unnamed and index == 0 and len(set(values)) == len(values))):
+            return "only numbers the rows"
+        return "counts the rows" if values[0] in {0, 1} and (steps == 1).all() else None
+
+    def _dropped(self, rows: list[int], indices: list[int]) -> tuple[Dropped, ...]:
+        dropped = []
+        for row in rows:
+            index = next((i for i in indices if not np.isfinite(self._column(i).values[row])), indices[0])
+            column, text = self._column(index), self._body.columns[index][row].as_py().strip()
+            if self._body.shifted[row]:
+                why = "the row has too many or too few cells to tell which is which"
+            else:
+                expected = "a date that can be read" if column.dated else "a number"
+                reasons = [reason for reason, where in column.refused.items() if where[row]]
+                why = reasons[0] if reasons else f"it is not {expected}" if text else "it is empty"
+            dropped.append(Dropped(int(self._body.lines[row]), column.name, text[:200], why))
+        return tuple(dropped)
+
+
+def _text(cell: Any, decimal: str) -> str:
+    if pd.isna(cell):
+        return ""
+    return exact(float(cell)).replace(".", decimal) if isinstance(cell, float | np.floating) else str(cell).strip()
+
+
+def _key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _unique(header: Row) -> tuple[str, ...]:
+    """The names as typed, with "column 3" for a blank one and "mass (2)" for a repeat."""
+    taken, repeats = set(header), Counter[str]()
+    names = []
+    for position, typed in enumerate(header, 1):
+        name = base = typed or f"column {position}"
+        if repeats[base] or not typed:
+            while name in taken:
+                repeats[base] += 1
+                name = f"{base} ({repeats[base]})"
+        repeats[base] = repeats[base] or 1
+        taken.add(name)
+        names.append(name)
+    return tuple(names)

@@ -1,0 +1,26 @@
+"""Pieces of the sentences that say how a table was read."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Control characters written out, as \\x1b is, so that a file cannot steer a terminal."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def quoted(text: str) -> str:
+    text = printable(" ".join(text[:200].split()))
+    return f"“{text}”" if len(text) <= 60 else f"“{text[:57]}…”"
+
+
+def listed(names: Iterable[str], most: int = 20) -> str:
+    shown = [quoted(name) for name in islice(names, most + 1)]
+    return ", ".join(shown[:most]) + (" and more" if len(shown) > most else "")
+
+
+def span(first: int, last: int) -> str:
+    return f"line {first:,}" if first == last else f"lines {first:,} to {last:,}"

@@ -1,0 +1,1 @@
+"""What people see: scenes, the player, controls, links and the command line."""

@@ -1,0 +1,46 @@
+"""The `gdlab` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from gdcore import InputError
+from gdview import fit
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="gdlab", description="Serve Gradient Descent Lab.")
+    parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1, this machine only)")
+    parser.add_argument("--port", type=int, help="the port to listen on (default: 8501)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.set_defaults(run=serve)
+    fitting = parser.add_subparsers(title="commands").add_parser("fit", help="fit a line to a file")
+    fit.add_arguments(fitting)
+    fitting.set_defaults(run=fit.run)
+    args = parser.parse_args(arguments)
+    try:
+        args.run(args)
+    except (InputError, OSError) as error:
+        sys.exit(f"gdlab: {error}")
+
+
+def serve(args: argparse.Namespace) -> None:
+    from streamlit.web.cli import main as streamlit
+
+    package = Path(__file__).parent
+    site = package / "site" if (package / "site").is_dir() else package.parent  # a wheel, or a checkout
+    options = ["--server.headless=true"] if args.no_browser else []
+    if args.port is not None:
+        options.append(f"--server.port={args.port}")
+    if args.host:
+        options.append(f"--server.address={args.host}")
+        # Whoever opens the server to a network wants it to answer to its names there, unless they list them.
+        if args.host not in {"localhost", "127.0.0.1", "::1"}:
+            os.environ.setdefault("STREAMLIT_SERVER_ALLOWED_HOSTS", "*")
+    streamlit(["run", str(site / "app.py"), *options], prog_name="gdlab")
+
+
+if __name__ == "__main__":
+    main()

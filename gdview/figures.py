@@ -1,0 +1,119 @@
+"""Plotly figures, as plain dicts: building them through plotly's classes costs more than the descent.
+
+Colours are names from player.css, so one figure serves the light theme and the dark.
+"""
+
+import html
+import math
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdcore.numerals import brief
+from gdcore.problem import Array
+from gdview.scene import Axis, Still
+
+Part: TypeAlias = dict[str, Any]
+
+GROUND = [[0, "ground-low"], [0.45, "ground-middle"], [1, "ground-high"]]
+LEVELS = 10  # contour lines, evenly spaced in height
+
+
+def flat(
+    x: Axis, y: Axis, traces: Sequence[Part], *, notes: Sequence[Part] = (), square: bool = False
+) -> Still:
+    """A 2D figure. The y title lies above the plot, where it reads upright and costs no width."""
+    y_title = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+    layout = {
+        "xaxis": _flat_axis(x) | {"title": {"text": _text(x.title), "standoff": 2}},
+        "yaxis": _flat_axis(y),
+        "annotations": [y_title | {"text": _text(y.title), "showarrow": False, "borderpad": 0}, *notes],
+    }
+    return Still({"data": list(traces), "layout": layout, "square": square}, (x, y))
+
+
+def solid(axes: Sequence[Axis], mesh: Sequence[Array], heights: Array, start: ArrayLike) -> Still:
+    """A surface through the points `mesh` (x, y, z), seen from across the middle from `start`.
+
+    Plotly draws 3D in float32, which a narrow range far from zero defeats, so it gets [-1, 1] and labels.
+    """
+    x, y, z = (_unit(axis, values) for axis, values in zip(axes, mesh, strict=True))
+    bottom, spacing = float(np.nanmin(z)), float(np.nanmax(z) - np.nanmin(z)) / LEVELS
+    rings = {"show": True, "start": bottom + spacing, "end": 1, "size": spacing, "color": "ground-line"}
+    surface = {
+        "type": "surface",
+        **{"x": x, "y": y, "z": z, "colorscale": GROUND, "showscale": False, "contours": {"z": rings}},
+        "lighting": {"ambient": 0.86, "diffuse": 0.25, "specular": 0.04, "roughness": 0.9, "fresnel": 0.1},
+    }
+    scene = {f"{name}axis": _solid_axis(axis) for name, axis in zip("xyz", axes, strict=True)}
+    scene |= {"aspectratio": {"x": 1, "y": 1, "z": 0.44}}
+    across, along = (float(_unit(axis, value)) for axis, value in zip(axes, np.asarray(start), strict=False))
+    # From a corner both axes can be read; from the far side the start is not behind the rim.
+    corners = np.radians([27, 63, 117, 153, 207, 243, 297, 333])
+    azimuth = corners[np.cos(corners - math.atan2(-along, -across) + 0.4).argmax()]
+    return Still(
+        {"data": [surface], "layout": {"scene": scene}}, axes, _unit(axes[2], heights), float(azimuth)
+    )
+
+
+def line(x: ArrayLike, y: ArrayLike, colour: str, *, width: float = 1.3, dash: str = "solid") -> Part:
+    style = {"color": colour, "width": width, "dash": dash}
+    return {"x": np.asarray(x), "y": np.asarray(y), "mode": "lines", "line": style}
+
+
+def area(x: ArrayLike, y: ArrayLike, colour: str, outline: str = "transparent") -> Part:
+    return line(x, y, outline, width=0.8) | {"fill": "toself", "fillcolor": colour}
+
+
+def points(x: Array, y: Array) -> Part:
+    size = float(np.interp(len(x), [10, 100, 500], [9, 5, 3]))
+    return {"x": x, "y": y, "mode": "markers", "marker": {"color": "data", "size": size}}
+
+
+def note(text: str, x: float, y: float, anchor: str = "left bottom", colour: str = "muted") -> Part:
+    """A label at a point. On a log axis, plotly wants the logarithm."""
+    across, up = anchor.split()
+    place = {"x": x, "y": y, "xanchor": across, "yanchor": up}
+    return place | {"text": _text(text), "showarrow": False, "font": {"color": colour}}
+
+
+def padded(title: str, values: ArrayLike, margin: float = 0.06) -> Axis:
+    low, high = float(np.min(values)), float(np.max(values))
+    room = margin * (high - low) or abs(high) or 1.0
+    return Axis(title, low - room, high + room)
+
+
+def _text(text: str) -> str:
+    return html.escape(text, quote=False)  # plotly reads tags and entities in any text
+
+
+def _unit(axis: Axis, values: ArrayLike) -> Array:
+    scale = np.log10 if axis.log else np.asarray
+    low, high = scale([axis.low, axis.high])
+    return np.asarray(2 * (scale(values) - low) / (high - low) - 1)
+
+
+def _flat_axis(axis: Axis) -> Part:
+    if axis.log:
+        low, high = math.log10(axis.low), math.log10(axis.high)
+        decades = {"dtick": 1} if 2 < high - low < 7 else {}  # plotly would add a bare 2 and 5 between them
+        return {"type": "log", "range": [low, high], "exponentformat": "power", **decades}
+    return {"type": "linear", "range": [axis.low, axis.high]}
+
+
+def _solid_axis(axis: Axis) -> Part:
+    low, high = np.log10([axis.low, axis.high]) if axis.log else (axis.low, axis.high)
+    spacings = 10.0 ** math.floor(math.log10((high - low) / 4.6)) * np.array([1, 2, 5, 10])
+    spacing = max(float(spacings[spacings >= (high - low) / 4.6][0]), 1.0 if axis.log else 0.0)
+    ticks = np.arange(math.ceil(low / spacing), math.floor(high / spacing) + 1) * spacing
+    digits = 2 + max(0, math.ceil(math.log10(max(abs(low), abs(high)) / spacing)))
+    ticks = 10**ticks if axis.log else ticks
+    labels = [brief(tick, min(digits, 15)) for tick in ticks.tolist()]
+    return {
+        "title": {"text": axis.title},
+        "range": [-1, 1],
+        "tickvals": _unit(axis, ticks).tolist(),
+        "ticktext": labels,
+    }

@@ -1,0 +1,156 @@
+"""`gdlab fit`: gradient descent on a file, beside the exact answer."""
+
+import argparse
+import json
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+import numpy as np
+
+from gdcore import LeastSquares, Run, descend
+from gdcore.descent import MAX_STEPS
+from gdcore.numerals import brief, counted
+
+if TYPE_CHECKING:
+    from gdcore.tables import Selection, Table
+
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "aligned": "  ", "comma": ",", "semicolon": ";"}
+_MARKS = {"point": ".", "comma": ","}
+#: An answer key needs every digit, so a default run goes on until only rounding is left.
+_TOLERANCE = 1e-16
+_STEPS_IF_UNSTABLE = 1000
+_DROPPED_SHOWN = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a CSV, TSV, text, xlsx, xls or ods file; - for standard input")
+    add("--x", action="append", metavar="COL", help="a feature: a header, or a position from 1; may be repeated")
+    add("--y", metavar="COL", help="the target")
+    add("--rate", type=float, metavar="R", help="the learning rate (default: the best for the curvature)")
+    add("--steps", type=int, metavar="N", help=f"default: until converged, up to {MAX_STEPS:,}")
+    add("--raw", action="store_true", help="do not standardise x")
+    add("--half", action="store_true", help="use half the mean squared error")
+    add("--json", action="store_true", help="print JSON; notes on the file go to standard error")
+
+    add = parser.add_argument_group("correcting how the file is read").add_argument
+    switch = argparse.BooleanOptionalAction
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--separator", type=lambda word: _SEPARATORS.get(word, word), help="a character, tab, space or aligned")
+    add("--decimal", type=lambda word: _MARKS.get(word, word), help="the decimal mark: point or comma")
+    add("--header", action=switch, help="whether a row names the columns")
+    add("--day-first", action="store_const", const=True, help="01/02/2024 is 1 February")
+    add("--month-first", action="store_const", const=False, dest="day_first", help="01/02/2024 is January 2")
+    add("--first-line", type=int, metavar="N", help="where the table starts, header included")
+    add("--last-line", type=int, metavar="N", help="where it ends")
+    add("--missing", metavar="NUMBER", help="a number that stands for a missing value, such as -999")
+    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+
+
+def run(args: argparse.Namespace) -> None:
+    table, selection = _read(args)
+    data = selection.dataset.scaled("raw" if args.raw else "standardised")
+    problem = data.least_squares(args.half)
+    result = _descend(problem, args.rate, args.steps)
+    with np.errstate(all="ignore"):
+        # After an overflow the last finite step is not where the run ended.
+        ending = np.full(problem.size, np.nan) if result.cut_short else result.params[-1]
+        found, exact = data.in_original_units(np.array([ending, problem.minimum])).tolist()
+    loss = math.nan if result.cut_short else float(result.losses[-1])
+    notes = [*table.notes, *selection.notes, *_dropped(selection)]
+    if len(problem.bowl.curvatures) < problem.size:
+        notes.append("The x columns depend on one another, so many fits are equally good. These are two of them.")
+
+    if args.json:
+        _say(notes[1:], sys.stderr)
+        report = {
+            "rows_used": selection.rows_used,
+            "rows_dropped": selection.rows_dropped,
+            "weights": [_defined(weight) for weight in found[:-1]],
+            "intercept": _defined(found[-1]),
+            "loss": _defined(loss),
+            "exact_weights": [_defined(weight) for weight in exact[:-1]],
+            "exact_intercept": _defined(exact[-1]),
+            "stability_limit": _defined(problem.stability_limit),
+            "verdict": result.verdict.kind,
+        }
+        print(json.dumps(report, indent=2))
+        return
+    labels = [*(f"slope of {name}" for name in data.x_names), "intercept", "loss (1/2n)" if args.half else "loss (1/n)"]
+    rows = zip(labels, [*found, loss], [*exact, problem.least_loss], strict=True)
+    lines = [
+        *notes,
+        "",
+        f"Fitting {data.y_name} on {selection.rows_used:,} rows, with x {'as it is' if args.raw else 'standardised'}.",
+        f"{counted(result.planned, 'step')} from zero at rate {brief(result.rate, 6)}; "
+        f"the stability limit is {brief(problem.stability_limit, 6)}.",
+        "",
+        *_aligned([("in the file's units", "descent", "exact"), *((label, _digits(a), _digits(b)) for label, a, b in rows)]),
+        "",
+        f"Verdict: {result.verdict.kind}. {result.verdict.message}",
+    ]
+    _say(lines, sys.stdout)
+
+
+def _read(args: argparse.Namespace) -> tuple["Table", "Selection"]:
+    from gdcore.tables import MAX_BYTES, Hints, read_table  # brings in pandas, which `gdlab --help` can do without
+
+    hints = Hints(**{field.name: getattr(args, field.name) for field in fields(Hints)})
+    with sys.stdin.buffer if args.file == "-" else Path(args.file).open("rb") as file:
+        table = read_table(file.read(MAX_BYTES + 1), hints)
+    x, y = args.x, args.y
+    if not x or y is None:
+        given = {table.find(column) for column in x or [y] if column is not None}
+        spare = [name for name in table.default_columns() if name not in given] or table.default_columns()
+        x, y = x or [spare[0]], spare[-1] if y is None else y
+    return table, table.select(x, y)
+
+
+def _descend(problem: LeastSquares, rate: float | None, steps: int | None) -> Run:
+    start, bowl = np.zeros(problem.size), problem.bowl
+    if rate is None:
+        # In a very narrow valley the best rate rounds to the limit itself, where it would bounce for ever.
+        rate = min(bowl.best_rate, (1 - 1e-12) * bowl.stability_limit)
+    if steps is None:
+        needed = float(bowl.steps_needed(start, rate, _TOLERANCE))
+        stable = rate < bowl.stability_limit
+        steps = int(np.clip(needed, 1, MAX_STEPS)) if stable and rate > 0 else _STEPS_IF_UNSTABLE
+    return descend(problem, start, rate, steps)
+
+
+def _dropped(selection: "Selection") -> list[str]:
+    if not selection.rows_dropped:
+        return []
+    shown = selection.dropped[:_DROPPED_SHOWN]
+    more = selection.rows_dropped - len(shown)
+    return [
+        f"Dropped {counted(selection.rows_dropped, 'row')}:",
+        *(f"  line {row.line:,}, {row.column} = “{row.text}”: {row.why}" for row in shown),
+        *([f"  and {more:,} more"] if more else []),
+    ]
+
+
+def _defined(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+def _digits(value: float) -> str:
+    return f"{value + 0.0:.10g}" if math.isfinite(value) else "overflowed"
+
+
+def _aligned(rows: Sequence[tuple[str, str, str]]) -> list[str]:
+    width = max(len(label) for label, _, _ in rows)
+    return [f"{label:<{width}}  {found:>17}  {exact:>17}" for label, found, exact in rows]
+
+
+def _say(lines: Iterable[str], stream: TextIO) -> None:
+    """Print text from a file so that it can neither steer the terminal nor fail to encode."""
+    from gdcore.tables.wording import printable
+
+    encoding = stream.encoding or "utf-8"
+    for line in lines:
+        print(printable(line).encode(encoding, "backslashreplace").decode(encoding), file=stream)

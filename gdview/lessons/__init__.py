@@ -1,0 +1,1 @@
+"""One module per lesson: its settings, and how they become a scene. None of them needs Streamlit."""

@@ -1,0 +1,98 @@
+"""The panels that lessons share: the ground with its trail, the data with its line, and the loss curve."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdcore import Run
+from gdcore.numerals import brief
+from gdcore.problem import Array
+from gdview import figures
+from gdview.fitting import Fit
+from gdview.scene import Axis, Mark, Panel, Still, Switch
+from gdview.valley import Valley
+
+MOST_FRAMES = 1001  # of a run on screen; longer runs are thinned, and the player says so
+MOST_LADDER_FRAMES = 121
+
+VIEW = Switch("view", "View", {"3d": "3D", "contours": "Contours"})
+AXIS = Switch("axis", "Loss axis", {"linear": "Linear", "log": "Log"})
+
+
+def fit_stills(fit: Fit, start: Array, steps: int) -> dict[str, Still]:
+    problem, valley = fit.problem, Valley(fit.problem, start)
+    excess = 0.0 if problem.bowl.is_bottom(start) else float(problem.excess(start))
+    return {
+        "surface": valley.surface(),
+        "contours": valley.contours(),
+        "data": scatter(fit, start),
+        **loss_stills(Axis("step", 0, steps), problem.least_loss, excess or valley.depth),
+    }
+
+
+def fit_panels(fit: Fit, track: int) -> list[Panel]:
+    bottom = np.append(fit.problem.minimum, fit.problem.least_loss)[:, None]
+
+    def ground(*channels: str) -> list[Mark]:
+        minimum = Mark("star", list(bottom[: len(channels)]), colour="best", label="minimum")
+        return [minimum, Mark("trail", channels, track, label="off the chart")]
+
+    caption = "w {w}   b {b}   loss {loss}"
+    line = Mark("line", (fit.ends, "line"), track, label="off the chart")
+    return [
+        Panel("Loss surface", "surface", ground("w", "b", "loss"), True, {"view": "3d"}, caption),
+        Panel("Loss contours", "contours", ground("w", "b"), True, {"view": "contours"}, caption, "start"),
+        Panel("Data and fitted line", "data", [line]),
+        *loss_panels([track]),
+    ]
+
+
+@np.errstate(all="ignore")
+def fit_channels(fit: Fit, run: Run) -> dict[str, Array]:
+    w, b = run.params.T
+    line = fit.problem.predict(run.params, fit.ends)
+    return {"w": w, "b": b, "loss": run.losses, "excess": fit.problem.excess(run.params), "line": line}
+
+
+def scatter(fit: Fit, start: Array) -> Still:
+    """The data and, dashed, the best line. The frame takes in the starting line if that is near."""
+    data = fit.data
+    x, y = data.x[fit.shown, 0], data.y[fit.shown]
+    best = fit.problem.predict(fit.problem.minimum, fit.ends)
+    low, high = data.y.min(), data.y.max()
+    first = fit.problem.predict(start, fit.ends).clip(low - 1.5 * (high - low), high + 1.5 * (high - low))
+    sample = f" ({len(y):,} of {len(data.y):,} rows)" if len(y) < len(data.y) else ""
+    x_title = data.x_names[0] + ("" if fit.scaling == "raw" else f", {fit.scaling}")
+    return figures.flat(
+        Axis(x_title, *fit.ends.tolist()),
+        figures.padded(data.y_name + sample, [low, high, *first]),
+        [figures.points(x, y), figures.line(fit.ends, best, "best", dash="4px,3px")],
+        notes=[figures.note("best", fit.ends[1], best[1], "right bottom", "best")],
+    )
+
+
+def loss_stills(clock: Axis, least: float, excess: float) -> dict[str, Still]:
+    """Linear and log axes for a loss that starts `excess` above its minimum, `least`."""
+    room = max(excess, 1e-12 * abs(least))
+    linear = Axis("loss", least - 0.25 * room, least + 1.6 * room)
+    if least >= 0 > linear.low:
+        linear = Axis("loss", -0.04 * linear.high, linear.high)
+    floor = figures.line([clock.low, clock.high], [least, least], "best", dash="4px,3px")
+    label = figures.note(f"min {brief(least)}", clock.high, least, "right bottom", "best")
+    log = Axis("loss − minimum", excess * 1e-10, excess * 1e4, log=True)
+    return {
+        "loss": figures.flat(clock, linear, [floor], notes=[label]),
+        "excess": figures.flat(clock, log, []),
+    }
+
+
+def loss_panels(tracks: Sequence[int]) -> list[Panel]:
+    return [
+        Panel(
+            "Loss curve",
+            channel,
+            [Mark("curve", ("step", channel), track, label=f"{{{channel}}}") for track in tracks],
+            when={"axis": axis},
+        )
+        for axis, channel in (("linear", "loss"), ("log", "excess"))
+    ]

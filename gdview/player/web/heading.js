@@ -1,0 +1,43 @@
+/** @import {Edit, Track} from "./scene.js" */
+import { element, letter, write } from "./dom.js";
+
+/** A track's verdict and its rate field. */
+export class Heading {
+  #verdict = element("strong");
+  #reason = element("p");
+  #rate = "";
+
+  /**
+   * @param {number} track
+   * @param {Edit} edit
+   * @param {() => void} onSelect
+   */
+  constructor(track, edit, onSelect) {
+    this.track = track;
+    const name = letter(track);
+    this.field = element("input", { "aria-label": `Rate ${name}`, spellcheck: "false", autocomplete: "off" });
+    this.field.title = "Type a rate, or leave it empty for a suggestion";
+    this.field.onchange = () => {
+      this.#rate = ""; // whatever Python answers now replaces what was typed
+      edit({ [`rates.${track}`]: this.field.value });
+    };
+    this.field.onfocus = onSelect;
+    this.node = element(
+      "header",
+      { class: "gd-heading", style: `--accent: var(--${name.toLowerCase()})` },
+      element("span", { class: "gd-letter" }, name),
+      this.#verdict,
+      element("label", {}, "rate", this.field),
+      this.#reason,
+    );
+    this.node.onclick = onSelect;
+  }
+
+  /** @param {Track} track */
+  show(track) {
+    write(this.#verdict, track.heading);
+    write(this.#reason, track.reason);
+    this.node.dataset.verdict = track.kind;
+    if (track.rate !== this.#rate) this.field.value = this.#rate = track.rate;
+  }
+}

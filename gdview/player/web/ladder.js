@@ -1,0 +1,62 @@
+/** @import {Track} from "./scene.js" */
+import { element, letter, segments, write } from "./dom.js";
+import { locate } from "./tracks.js";
+
+/** "Try a rate": a slider over tracks that Python computed ahead. */
+export class Ladder {
+  /** @type {Track[]} */
+  #rungs = [];
+  /** @type {Track[]} */
+  #tracks = [];
+  #slider = element("input", { type: "range", min: "0", "aria-label": "Try a rate" });
+  #value = element("span", { class: "gd-tried" });
+  #column = segments("Column to try", {}, () => {});
+  #selected = 0;
+  node = element("div", { class: "gd-row gd-ladder", hidden: "" });
+
+  /**
+   * @param {(column: number, track: Track) => void} onTry while it is dragged
+   * @param {(column: number, rate: string) => void} onChoose when it is let go
+   */
+  constructor(onTry, onChoose) {
+    const rung = () => this.#rungs[this.#slider.valueAsNumber];
+    this.#slider.oninput = () => onTry(this.#selected, rung());
+    this.#slider.onchange = () => onChoose(this.#selected, rung().rate);
+  }
+
+  /** @param {Track[]} rungs none while they are on their way */
+  setRungs(rungs) {
+    this.#rungs = rungs;
+    this.#slider.disabled = !rungs.length;
+    if (!rungs.length) return;
+    this.#slider.max = String(rungs.length - 1);
+    this.node.hidden = false;
+    this.show(this.#tracks);
+  }
+
+  /** @param {Track[]} tracks those on screen */
+  show(tracks) {
+    if (tracks.length !== this.#column.buttons.length) {
+      const letters = Object.fromEntries(tracks.map((_, i) => [i, letter(i)]));
+      this.#column = segments("Column to try", letters, (column) => this.select(Number(column)));
+      this.#column.node.hidden = tracks.length < 2;
+      this.#selected = tracks.length >> 1;
+      this.node.replaceChildren(element("b", {}, "Try a rate"), this.#column.node, this.#slider, this.#value);
+    }
+    this.#tracks = tracks;
+    this.select(this.#selected);
+  }
+
+  /** @param {number} column */
+  select(column) {
+    const rate = this.#tracks[column]?.rate;
+    if (!rate) return;
+    this.#selected = column;
+    this.#column.show(String(column));
+    this.node.style.setProperty("--accent", `var(--${letter(column).toLowerCase()})`);
+    this.#slider.ariaValueText = rate;
+    write(this.#value, rate);
+    const rates = this.#rungs.map((rung) => Number(rung.rate));
+    if (rates.length) this.#slider.valueAsNumber = Math.round(locate(rates, Number(rate)));
+  }
+}

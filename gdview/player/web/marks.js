@@ -1,0 +1,166 @@
+/**
+ * How each kind of mark is drawn. gdview/scene.py says what they are for.
+ * @import {Pen} from "./pen.js"
+ * @import {Axis, Mark, Point, Track} from "./scene.js"
+ */
+import { between, clamp, clip, inside, place } from "./geometry.js";
+import { fill, sample } from "./tracks.js";
+
+const RECENT = 12; // steps of a trail drawn boldly: a bouncing run would otherwise fill into a wedge
+const HIDDEN = 0.35; // the strength of whatever lies behind the surface
+
+/** One mark of one track, with the places that it has worked out so far. */
+export class Drawing {
+  /** @type {Point[] | undefined} */
+  #path;
+
+  /**
+   * @param {Mark} mark
+   * @param {Track} track
+   * @param {Axis[]} axes
+   */
+  constructor(mark, track, axes) {
+    this.mark = mark;
+    this.track = track;
+    this.axes = axes;
+  }
+
+  /** @param {number} frame */
+  points(frame) {
+    const columns = this.mark.at.map((channel) => sample(this.track, channel, frame));
+    return Array.from(columns[0], (_, i) =>
+      place(
+        this.axes,
+        columns.map((column) => column[i]),
+      ),
+    );
+  }
+
+  /** Every whole step so far, then the moving end. @param {number} frame */
+  pathTo(frame) {
+    const path = (this.#path ??= Array.from(this.track.channels.step.data, (_, i) => this.points(i)[0]));
+    const whole = Math.floor(frame);
+    const soFar = path.slice(0, whole + 1);
+    if (frame > whole) soFar.push(between(path[whole], path[whole + 1], frame - whole));
+    return soFar;
+  }
+
+  /** @param {number} frame */
+  label(frame) {
+    return fill(this.mark.label, this.track, frame);
+  }
+}
+
+/** @type {Record<Mark["kind"], (pen: Pen, drawing: Drawing, frame: number) => void>} */
+export const MARKS = {
+  trail(pen, drawing, frame) {
+    const path = drawing.pathTo(frame);
+    const ball = path[path.length - 1];
+    const strength = (/** @type {Point} */ point) => (pen.view.hidden(point) ? HIDDEN : 1);
+    const firstRecent = Math.max(0, path.length - 1 - RECENT);
+    const steps = spaced(pen, path.slice(0, Math.floor(frame) + 1).filter(inside));
+    for (const [points, alpha] of stretches(path.slice(0, firstRecent + 1), strength)) {
+      const bounces = Math.max(1, length(points) / 3);
+      pen.stroke(points, bounces > 1 ? 1 : 2, alpha * Math.max(0.12, 0.8 / Math.sqrt(bounces)));
+    }
+    for (let i = firstRecent + 1; i < path.length; i++) {
+      const middle = clamp(between(path[i - 1], path[i], 0.5));
+      const fade = Math.min(1, length([path[i - 1], path[i]])) * ((path.length - 1 - i) / RECENT);
+      pen.stroke([path[i - 1], path[i]], 2, (1 - 0.8 * fade) * strength(middle));
+    }
+    pen.dots(
+      steps.filter((point) => strength(point) === 1),
+      2.1,
+    );
+    pen.dots(
+      steps.filter((point) => strength(point) < 1),
+      2.1,
+      HIDDEN,
+    );
+    if (inside(ball)) pen.dots([ball], 6, Math.max(0.55, strength(ball)), true);
+    else
+      pen.beacon(
+        clip(
+          ball.map(() => 0),
+          ball,
+        )?.[1] ?? clamp(ball),
+        ball,
+        drawing.label(frame),
+      );
+  },
+
+  curve(pen, drawing, frame) {
+    const path = drawing.pathTo(frame);
+    const end = path[path.length - 1];
+    pen.stroke(path, 2);
+    if (inside(end)) pen.dots([end], 3.2, 1, true);
+    else pen.beacon(clamp(end), end, drawing.label(frame));
+  },
+
+  line(pen, drawing, frame) {
+    const points = drawing.points(frame);
+    if (pen.stroke(points, 2.5) || !drawing.mark.label) return;
+    const middle = between(points[0], points[points.length - 1], 0.5);
+    pen.beacon(clamp(middle), middle, drawing.label(frame));
+  },
+
+  dots(pen, drawing, frame) {
+    for (const point of drawing.points(frame)) {
+      if (inside(point)) {
+        pen.dots([point], 5.5, 1, true);
+        pen.label(drawing.label(frame), pen.view.project(point), point[1] < 0);
+      } else pen.beacon(clamp(point), point, drawing.label(frame));
+    }
+  },
+
+  star(pen, drawing, frame) {
+    for (const point of drawing.points(frame).filter(inside)) {
+      const pixel = pen.view.project(point);
+      pen.shape(
+        pixel,
+        Array.from({ length: 10 }, (_, i) => (i % 2 ? 3.4 : 8)),
+        -Math.PI / 2,
+      );
+      pen.label(drawing.label(frame), pixel);
+    }
+  },
+};
+
+/** The length of a path, in half-frames, counting no step as longer than the frame. @param {Point[]} points */
+function length(points) {
+  let total = 0;
+  for (let i = 1; i < points.length; i++) {
+    total += Math.min(2, Math.hypot(points[i][0] - points[i - 1][0], points[i][1] - points[i - 1][1]));
+  }
+  return total;
+}
+
+/**
+ * Cut a path wherever its strength changes.
+ * @param {Point[]} path
+ * @param {(point: Point) => number} strength
+ */
+function stretches(path, strength) {
+  /** @type {[Point[], number][]} */
+  const parts = [];
+  for (let i = 1; i < path.length; i++) {
+    const alpha = Math.max(strength(path[i - 1]), strength(path[i]));
+    if (parts.at(-1)?.[1] !== alpha) parts.push([[path[i - 1]], alpha]);
+    parts[parts.length - 1][0].push(path[i]);
+  }
+  return parts;
+}
+
+/**
+ * The points that lie far enough apart on screen to be told from each other.
+ * @param {Pen} pen
+ * @param {Point[]} points
+ */
+function spaced(pen, points) {
+  const taken = new Set();
+  return points.filter((point) => {
+    const [x, y] = pen.view.project(point);
+    const cell = Math.round(x / 2) * 1e4 + Math.round(y / 2);
+    return !taken.has(cell) && taken.add(cell);
+  });
+}

@@ -1,0 +1,155 @@
+/**
+ * Drawing stills. This is the only file that knows plotly, and it reads private parts of it
+ * (`_fullLayout`, `glplot`), which is why plotly's version is pinned and a browser test checks the result.
+ *
+ * Plotly draws off screen, once per figure, and panels get copies: turning three linked surfaces
+ * then costs one render, and no pointer ever reaches plotly's slow hover code.
+ * @import {Camera} from "./camera.js"
+ * @import {Point, Still, View} from "./scene.js"
+ * @import {Theme} from "./theme.js"
+ */
+import { labelAxes } from "./axes3d.js";
+import { element, fitted } from "./dom.js";
+import { behind } from "./geometry.js";
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, plotGlPixelRatio: 2 };
+const CENTRE = [0, 0, -0.1]; // looking a little low leaves room for the axis labels
+
+/** @type {any} */
+let Plotly;
+const backstage = element("div", { class: "gd-backstage", inert: "" });
+/** Browsers allow few WebGL contexts, so these last as long as the tab. @type {any[]} */
+const solids = [];
+/** @type {boolean | undefined} */
+let webgl;
+
+/** @param {unknown} library */
+export function usePlotly(library) {
+  Plotly = library;
+  document.body.append(backstage);
+}
+
+/** Without WebGL plotly draws nothing and reports no error. */
+export const hasWebGL = () => (webgl ??= Boolean(element("canvas").getContext("webgl")));
+
+/**
+ * @param {Still} still
+ * @param {number[]} size
+ * @param {Theme} theme
+ * @returns {Promise<View>}
+ */
+export async function drawFlat({ figure }, [width, height], theme) {
+  const { font } = theme;
+  const axis = { gridcolor: "grid", zeroline: false, automargin: true, constrain: "domain", minexponent: 3 };
+  const { xaxis, yaxis } = figure.layout;
+  const ticks = (/** @type {number} */ length) => Math.max(4, Math.min(9, Math.round(length / (4 * font.size))));
+  const layout = {
+    ...common(width, height, theme),
+    ...figure.layout,
+    margin: { l: 8, r: 12, t: (figure.square ? 3.6 : 1.5) * font.size, b: 8 },
+    xaxis: { ...axis, nticks: ticks(width), ...xaxis, title: { ...xaxis.title, font: { size: font.size } } },
+    yaxis: { ...axis, nticks: ticks(height), ticklabelstandoff: 3, ...yaxis },
+  };
+  if (figure.square) {
+    const span = (/** @type {{range: number[]}} */ { range }) => range[1] - range[0];
+    Object.assign(layout.yaxis, { scaleanchor: "x", scaleratio: span(xaxis) / span(yaxis) });
+  }
+  /** @type {any} */
+  const plot = backstage.appendChild(element("div"));
+  await Plotly.newPlot(plot, resolve(figure.data, theme), resolve(layout, theme), { ...CONFIG, staticPlot: true });
+  const { xaxis: x, yaxis: y } = plot._fullLayout;
+  const [left, across, top, down] = [x._offset, x._length, y._offset, y._length];
+  /** @type {Node[]} */
+  const layers = [...plot.querySelectorAll(".main-svg")].map((layer) => layer.cloneNode(true));
+  Plotly.purge(plot);
+  plot.remove();
+  return {
+    project: ([u, v]) => [left + ((1 + u) * across) / 2, top + ((1 - v) * down) / 2],
+    hidden: () => false,
+    paint: (target) => target.replaceChildren(...layers.map((layer) => layer.cloneNode(true))),
+  };
+}
+
+/**
+ * @param {Still} still
+ * @param {number[]} size
+ * @param {Theme} theme
+ * @param {Camera} camera
+ * @param {number} slot which WebGL context to use
+ * @returns {Promise<() => View>} renders from wherever the camera is by then
+ */
+export async function drawSolid({ figure, heights }, [width, height], theme, camera, slot) {
+  const plot = (solids[slot] ??= backstage.appendChild(element("div")));
+  const scene = { ...figure.layout.scene, aspectmode: "manual", hovermode: false, bgcolor: "card" };
+  const names = ["xaxis", "yaxis", "zaxis"];
+  const axes = names.map((name) => scene[name]);
+  for (const name of names) {
+    const style = { gridcolor: "edge", zeroline: false, showspikes: false, showticklabels: false };
+    scene[name] = { ...scene[name], ...style, title: { text: "" } };
+  }
+  const layout = { ...common(width, height, theme), margin: { l: 0, r: 0, t: 0, b: 0 }, scene };
+  await Plotly.react(plot, resolve(figure.data, theme), resolve(layout, theme), CONFIG);
+
+  const picture = element("canvas");
+  return () => {
+    const { glplot, dataScale } = plot._fullLayout.scene._scene;
+    const eye = camera.eye(width / height);
+    glplot.camera.lookAt(eye, CENTRE, [0, 0, 1]);
+    glplot.redraw();
+    const { model, view, projection } = glplot.cameraParams;
+    const matrix = [projection, view, model]
+      .map((values) => new DOMMatrix([...values]))
+      .reduce((a, b) => a.multiply(b));
+    const m = matrix.scale(...dataScale).toFloat64Array();
+    const eyeInFrame = eye.map((value, i) => (2 * value) / scene.aspectratio["xyz"[i]]);
+    const project = (/** @type {Point} */ [x, y, z]) => {
+      const row = (/** @type {number} */ i) => m[i] * x + m[i + 4] * y + m[i + 8] * z + m[i + 12];
+      return [((1 + row(0) / row(3)) * width) / 2, ((1 - row(1) / row(3)) * height) / 2];
+    };
+    // The WebGL canvas is only good until this task ends, and reading it is slow: read it once.
+    const context = fitted(picture, [width, height]);
+    context.drawImage(glplot.canvas, 0, 0, width, height);
+    labelAxes(context, axes, project, [width, height], theme);
+    /** @type {WeakMap<Point, boolean>} */
+    const known = new WeakMap();
+    return {
+      project,
+      hidden(point) {
+        if (heights && !known.has(point)) known.set(point, behind(heights, point, eyeInFrame));
+        return known.get(point) ?? false;
+      },
+      paint(target) {
+        const canvas = target.querySelector("canvas") ?? element("canvas");
+        if (!canvas.isConnected) target.replaceChildren(canvas);
+        fitted(canvas, [width, height]).drawImage(picture, 0, 0, width, height);
+      },
+    };
+  };
+}
+
+/**
+ * @param {number} width
+ * @param {number} height
+ * @param {Theme} theme
+ */
+function common(width, height, theme) {
+  const font = { ...theme.font, color: "muted" };
+  return { width, height, font, showlegend: false, paper_bgcolor: "transparent", plot_bgcolor: "transparent" };
+}
+
+/**
+ * Turn colour names into colours, and arrays into what plotly takes.
+ * @param {any} value
+ * @param {Theme} theme
+ * @returns {any}
+ */
+function resolve(value, theme, key = "") {
+  if (typeof value === "string") return key.includes("color") ? theme.colour(value) : value;
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => resolve(item, theme, key));
+  if (value.data instanceof Float64Array) {
+    const [length, width] = value.shape;
+    return width ? Array.from({ length }, (_, i) => value.data.subarray(i * width, (i + 1) * width)) : value.data;
+  }
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, resolve(item, theme, name)]));
+}

@@ -1,0 +1,51 @@
+"""The web server around the pages: the player's files, and warming up."""
+
+import asyncio
+import gc
+import gzip
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from gdview import player
+
+
+@cache
+def _compressed(name: str) -> bytes:
+    return gzip.compress(player.assets()[name], compresslevel=6)
+
+
+async def _asset(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in player.assets() or request.path_params["version"] != player.version():
+        return Response(status_code=404)
+    kind = "text/css" if name.endswith(".css") else "text/javascript"
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        return Response(_compressed(name), media_type=kind, headers=headers | {"Content-Encoding": "gzip"})
+    return Response(player.assets()[name], media_type=kind, headers=headers)
+
+
+# Routes ignore server.baseUrlPath, hence the prefix.
+ROUTES = [Route("/{prefix:path}gdlab/{version}/{name}", _asset)]
+
+
+@asynccontextmanager
+async def warm_up(_: object) -> AsyncIterator[None]:
+    """Pay for slow imports and the opening lesson before the first visitor, not on their time."""
+    await asyncio.to_thread(_warm)
+    yield
+
+
+def _warm() -> None:
+    from gdview.lessons.rates import RateSettings, compare_rates
+
+    ladder = compare_rates(RateSettings().completed()).scene.ladder
+    assert ladder is not None
+    ladder()
+    _compressed("plotly.min.js")
+    gc.freeze()  # what is loaded by now lives for ever, so later collections need not walk it

@@ -1,0 +1,149 @@
+"""A lesson's settings: one frozen record that is its link, its cache key and its only state."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from gdcore import InputError
+from gdcore.descent import MAX_STEPS
+from gdcore.numerals import exact
+from gdview.scene import LETTERS
+
+LINK_VERSION = "1"
+
+
+def _typed_number(value: object) -> object:
+    """Accept 0,05 and a typographic minus. 1,000 could be read two ways, so it is left to fail."""
+    if not isinstance(value, str):
+        return value
+    text = value.strip().replace("−", "-")
+    return text if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text) else text.replace(",", ".")
+
+
+Listed = BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value)
+Number = Annotated[float, Field(ge=-1e50, le=1e50), BeforeValidator(_typed_number)]
+Rate = Annotated[float, Field(ge=1e-150, le=1e150), BeforeValidator(_typed_number)]
+RateOrBlank = Annotated[Rate | None, BeforeValidator(lambda text: None if text == "" else text)]
+Steps = Annotated[
+    int, Field(ge=1, le=MAX_STEPS, title="Steps", description=f"a whole number from 1 to {MAX_STEPS:,}")
+]
+Seed = Annotated[int, Field(ge=0, le=999_999, title="Seed", description="a whole number from 0 to 999,999")]
+
+
+class Settings(BaseModel):
+    """A field's `description` finishes the sentence "It must be ..." in messages about bad values."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
+
+    #: What the player deals with by itself, besides the rates. No scenery depends on these.
+    switches: ClassVar[tuple[str, ...]] = ()
+
+    rates: Annotated[tuple[RateOrBlank, ...], Listed] = Field(
+        (),
+        max_length=len(LETTERS),
+        title="A learning rate",
+        description="a number greater than zero, such as 0.05 or 1e-12",
+    )
+    suggested: str = Field("", pattern=f"^[{LETTERS}]*$", description="the letters of some rates, such as AC")
+    at: int | None = Field(None, ge=0, description="the number of a step")
+
+    def suggest(self) -> Sequence[float]:
+        """The rates that suit the other settings, one for each track."""
+        raise NotImplementedError
+
+    @property
+    def chosen_rates(self) -> list[float]:
+        return [rate for rate in self.rates if rate is not None]
+
+    def completed(self) -> Self:
+        """Fill each missing rate with its suggestion, and note in `suggested` which rates are those."""
+        suggestions = self.suggest()
+        rates = self.rates or (None,) * len(suggestions)
+        letters = "".join(
+            letter
+            for letter, rate, suggestion in zip(LETTERS, rates, suggestions, strict=False)
+            if rate is None or (letter in self.suggested and rate == suggestion)
+        )
+        filled = tuple(rate or suggestion for rate, suggestion in zip(rates, suggestions, strict=True))
+        return self.model_copy(update={"rates": filled, "suggested": letters})
+
+    def edited(self, changes: Mapping[str, object]) -> Self:
+        """Apply changes such as {"steps": 50, "rates.1": "0.1"}. Suggested rates follow; typed ones stay."""
+        typed = [None if LETTERS[i] in self.suggested else rate for i, rate in enumerate(self.rates)]
+        values: dict[str, Any] = dict(self) | {"rates": typed, "suggested": "", "at": None}
+        for path, value in changes.items():
+            key, _, index = path.partition(".")
+            if index:
+                value = [value if str(i) == index else old for i, old in enumerate(values[key])]
+            values[key] = value
+        try:
+            return self.model_validate(values).completed()
+        except ValidationError as error:
+            problem = error.errors()[0]
+            key = str(problem["loc"][0])
+            title = type(self).model_fields[key].title or key
+            raise InputError(f"{title} must be {self._rule(key)}, not {_quoted(problem['input'])}.") from None
+
+    def without(self, *keys: str) -> Self:
+        return self.model_copy(update={key: type(self).model_fields[key].default for key in keys})
+
+    def for_scenery(self) -> Self:
+        return self.without("rates", "suggested", "at", *self.switches)
+
+    def link(self) -> dict[str, str]:
+        """Every value spelt out, so that a later change of default cannot alter the link."""
+        values = {key: _spelt(value) for key, value in self if value not in (None, "")}
+        return {**values, "v": LINK_VERSION}
+
+    @classmethod
+    def from_link(cls, query: Mapping[str, str]) -> tuple[Self, list[str]]:
+        """The settings in a link, and a sentence for each part of it that could not be used."""
+        values: dict[str, Any] = dict(query)
+        version = values.pop("v", LINK_VERSION)
+        if version != LINK_VERSION:
+            raise InputError(f"This link is in format {_quoted(version)}, which this release cannot read.")
+        bad: dict[str, str] = {}
+        try:
+            cls.model_validate(values)
+        except ValidationError as error:
+            bad = {key: values.pop(key) for key in dict.fromkeys(str(e["loc"][0]) for e in error.errors())}
+        settings = cls.model_validate(values)
+        count = len(settings.suggest())
+        if len(settings.rates) not in (0, count):
+            bad["rates"], settings = values["rates"], settings.without("rates")
+        settings = settings.completed()
+        return settings, [settings._complaint(key, text) for key, text in bad.items()]
+
+    def _complaint(self, key: str, text: str) -> str:
+        if key not in type(self).model_fields:
+            return f"The link has {_quoted(key)}, which is not a setting of this page."
+        rule = self._rule(key)
+        if key == "rates" and len(self.rates) > 1:
+            rule = f"{len(self.rates)} rates with commas between, each {rule}"
+        instead = f"Using {self.link()[key]} instead." if key in self.link() else "It is left out."
+        return f"The link gives {key} as {_quoted(text)}, but that must be {rule}. {instead}"
+
+    @classmethod
+    def _rule(cls, key: str) -> str:
+        field = cls.model_fields[key]
+        options = getattr(field.annotation, "__args__", ("true", "false"))
+        return field.description or "one of " + ", ".join(options)
+
+
+def _spelt(value: object) -> str:
+    match value:
+        case bool():
+            return str(value).lower()
+        case float():
+            return exact(value)
+        case tuple() | list():
+            return ",".join(map(_spelt, value))
+        case _:
+            return str(value)
+
+
+def _quoted(value: object) -> str:
+    text = _spelt(value)
+    return f"“{text[:60]}{'…' if len(text) > 60 else ''}”"

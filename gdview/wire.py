@@ -1,0 +1,48 @@
+"""Records and arrays as bytes for the browser. JSON alone cannot hold NaN, and is slow for arrays.
+
+Layout: the length of a JSON header (4 bytes), the header padded to a multiple of 8, then float64s.
+In the header, an array stands as {"$at": offset, "shape": [...]}. player/web/wire.js reads it.
+"""
+
+import hashlib
+import json
+from dataclasses import fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+
+def pack(value: object) -> bytes:
+    blocks: dict[bytes, int] = {}  # equal arrays, such as every track's steps, are sent once
+    size = 0
+
+    def plain(item: Any) -> object:
+        nonlocal size
+        if not isinstance(item, np.ndarray):
+            return {field.name: getattr(item, field.name) for field in fields(item)}
+        block = item.astype("<f8", copy=False).tobytes()
+        if block not in blocks:
+            blocks[block] = size
+            size += item.size
+        return {"$at": blocks[block], "shape": item.shape}
+
+    header = json.dumps(value, default=plain, allow_nan=False, separators=(",", ":")).encode()
+    header += b" " * (-(len(header) + 4) % 8)
+    return b"".join([len(header).to_bytes(4, "little"), header, *blocks])
+
+
+class Parcel:
+    """A dataclass that is packed once, however often it is sent."""
+
+    @cached_property
+    def packed(self) -> bytes:
+        return pack(self)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.packed).hexdigest()[:16]
+
+    @property
+    def nbytes(self) -> int:
+        return 3 * len(self.packed)  # the bytes, the arrays behind them, and their Python objects

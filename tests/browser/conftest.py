@@ -1,0 +1,135 @@
+"""A real server and a real Chromium. Any console error or request to another host fails the test."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks import rig
+
+expect.set_options(timeout=20_000)
+
+
+class Lab:
+    """A lesson in a tab."""
+
+    def __init__(self, page):
+        self.page = page
+        self.player = page.locator(rig.PLAYER)
+
+    def ready(self):
+        self.page.wait_for_selector(f"{rig.PLAYER}[data-step]", timeout=60_000)
+        return self
+
+    @property
+    def step(self):
+        return int(self.player.get_attribute("data-step"))
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
+
+    def has(self, **data):
+        for key, value in data.items():
+            expect(self.player).to_have_attribute(f"data-{key}", value)
+
+    def links(self, key, value):
+        self.page.wait_for_function(
+            "([k, v]) => new URL(location).searchParams.get(k) === v", arg=[key, value]
+        )
+
+    def says(self, words):
+        expect(self.page.get_by_text(words).first).to_be_visible()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def type(self, label, text):
+        field = self.page.get_by_label(label, exact=True)
+        field.fill(text)
+        field.press("Enter")
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def go(self, title):
+        self.page.get_by_role("link", name=title, exact=True).first.click()
+        expect(self.page.locator(".gd-lead h1")).to_have_text(title)
+        return self.ready()
+
+    def settle(self):
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def pictures(self, selector):
+        """The pixels of each visible canvas, as a hash."""
+        self.settle()
+        return [
+            hash(url)
+            for url in self.page.locator(f"{selector}:visible").evaluate_all(
+                "all => all.map(c => c.toDataURL())"
+            )
+        ]
+
+    def drag(self, locator, across, down, release=True):
+        box = locator.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + across, y + down, steps=3)
+        if release:
+            self.page.mouse.up()
+
+
+@pytest.fixture(scope="session")
+def server():
+    with rig.serve() as running:
+        yield running
+        assert "Traceback" not in running.log.read_text()
+        assert "Warning" not in running.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    return rig.launch(playwright)
+
+
+@pytest.fixture
+def open_lab(browser, server):
+    contexts, faults = [], []
+
+    def open_lab(path="/", *, at=server, using=browser, script=None, **options):
+        options = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"} | options
+        contexts.append(using.new_context(**options))
+        page = contexts[-1].new_page()
+        page.sent = []
+
+        def check(url):
+            if urlsplit(url).scheme not in {"blob", "data"} and urlsplit(url).port != at.port:
+                faults.append(f"request to {url}")
+
+        def watch(socket):
+            check(socket.url)
+            socket.on("framesent", lambda frame: page.sent.append(frame))
+
+        page.on("request", lambda request: check(request.url))
+        page.on("websocket", watch)
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on(
+            "console", lambda line: line.type == "error" and faults.append(f"{line.text} {line.location}")
+        )
+        if script:
+            page.add_init_script(script)
+        page.goto(path if "://" in path else at.url + path)
+        return Lab(page).ready()
+
+    yield open_lab
+    for context in contexts:
+        context.close()
+    assert faults == []
