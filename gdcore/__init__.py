@@ -1,11 +1,25 @@
 """Gradient descent on numpy: problems, the loop, and verdicts on what happened."""
 
+from gdcore import optimizers, schedules
 from gdcore.descent import descend, sweep
 from gdcore.errors import InputError
 from gdcore.formula import Formula
 from gdcore.least_squares import LeastSquares
 from gdcore.problem import Problem
 from gdcore.run import Run
+from gdcore.tuning import tune
 from gdcore.verdicts import Verdict
 
-__all__ = ["Formula", "InputError", "LeastSquares", "Problem", "Run", "Verdict", "descend", "sweep"]
+__all__ = [
+    "Formula",
+    "InputError",
+    "LeastSquares",
+    "Problem",
+    "Run",
+    "Verdict",
+    "descend",
+    "optimizers",
+    "schedules",
+    "sweep",
+    "tune",
+]

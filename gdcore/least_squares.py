@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdcore.problem import Array, Problem
+from gdcore.problem import Array, Indices, Problem
 from gdcore.quadratic import Bowl
 from gdcore.rows import checked_rows
 
@@ -26,7 +26,7 @@ class LeastSquares(Problem):
     ) -> None:
         self.x, self.y = checked_rows(x, y, names)
         rows, features = self.x.shape
-        self.size = features + 1
+        self.rows, self.size = rows, features + 1
         self.factor = 0.5 if half else 1.0
 
         # Centring first keeps the digits of a feature far from zero, such as a calendar year.
@@ -61,8 +61,31 @@ class LeastSquares(Problem):
         return self.excess(params) + self.least_loss
 
     def gradient(self, params: ArrayLike) -> Array:
-        gradient: Array = np.dot(params, self.hessian) - self._pull
+        gradient: Array = np.asarray(params).dot(self.hessian)
+        gradient -= self._pull
         return gradient
+
+    def batch_loss(self, params: ArrayLike, rows: Indices) -> Array:
+        errors = np.dot(params, self._design(rows).T) - self.y[rows]
+        return np.asarray(self.factor * np.mean(errors**2, axis=-1))
+
+    def batch_gradient(self, params: ArrayLike, rows: Indices) -> Array:
+        design = self._design(rows)
+        errors = np.dot(params, design.T) - self.y[rows]
+        gradient: Array = errors.dot(design) * (2 * self.factor / len(rows))
+        return gradient
+
+    def batch_quadratic(self, rows: Indices) -> tuple[Array, Array, float]:
+        """H (d, d), g (d,) and c, with batch_loss(p) = p @ H @ p / 2 + g @ p + c. One row's H is singular."""
+        design, origin = self._design(rows), np.zeros(self.size)
+        hessian = 2 * self.factor * design.T @ design / len(rows)
+        return hessian, self.batch_gradient(origin, rows), float(self.batch_loss(origin, rows))
+
+    def _design(self, rows: Indices) -> Array:
+        """These rows of x, with a column of ones for the intercept."""
+        design = np.ones((len(rows), self.size))
+        design[:, :-1] = self.x[rows]
+        return design
 
     @staticmethod
     def predict(params: ArrayLike, x: ArrayLike) -> Array:

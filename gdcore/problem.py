@@ -19,6 +19,8 @@ class Problem(ABC):
     """A loss over `size` parameters. Methods take one vector (d,) or any stack of them (..., d)."""
 
     size: int
+    #: The number of rows of data that the loss is a mean over. With any, it must have the batch methods.
+    rows: int = 0
     #: Where the loss is least, if that is known.
     minimum: Array | None = None
     #: The rate above which plain descent diverges, if one number holds everywhere.
@@ -33,6 +35,13 @@ class Problem(ABC):
     @abstractmethod
     def gradient(self, params: ArrayLike) -> Array:
         """(..., d) -> (..., d)."""
+
+    def batch_loss(self, params: ArrayLike, rows: Indices) -> Array:
+        """The loss on these rows alone."""
+        raise NotImplementedError
+
+    def batch_gradient(self, params: ArrayLike, rows: Indices) -> Array:
+        raise NotImplementedError
 
     def is_undefined(self, params: Array) -> bool:
         """Whether the loss or its gradient has no value at this point (d,). Overflow does not count."""

@@ -1,10 +1,15 @@
 """The record of one descent."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
+import numpy as np
+
+from gdcore.loop import Method
 from gdcore.problem import Array, Indices, Problem
-from gdcore.verdicts import Verdict, judge
+from gdcore.verdicts import Verdict, on_a_bowl
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +24,11 @@ class Run:
     losses: Array  # (rows,)
     #: The step of arrival by the closed form, which may be past the end or infinite. None without one.
     forecast: float | None
+    method: Method
+    #: With `record`, the update made from each row, or that would come next: (rows, d), or (rows,) for
+    #: what all coordinates share. If the run was cut short, the last row's may not be finite.
+    details: dict[str, Array] = field(repr=False)
+    _heard: Callable[[], Verdict] | None = field(repr=False)
 
     @property
     def cut_short(self) -> bool:
@@ -26,4 +36,12 @@ class Run:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return judge(self)
+        return self._heard() if self._heard else on_a_bowl(self)
+
+    @cached_property
+    def batch_rows(self) -> list[Indices]:
+        """For each row, the indices of the data rows in the update made from it."""
+        if not self.method.batches:
+            return [np.arange(self.problem.rows)] * len(self.steps)
+        wanted, batches = set(self.steps.tolist()), self.method.batches.from_step(0)
+        return [rows.copy() for step, rows in enumerate(islice(batches, max(wanted) + 1)) if step in wanted]

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from gdcore.numerals import apart, brief, counted
-from gdcore.quadratic import ROUNDING, TOLERANCE, Bowl
+from gdcore.quadratic import ROUNDING, TOLERANCE
 
 if TYPE_CHECKING:
     from gdcore.run import Run
 
-Kind = Literal["converged", "slow", "oscillating", "diverged"]
+Kind = Literal["converged", "slow", "oscillating", "diverged", "stuck", "noisy", "no_minimum", "undefined"]
 
 
 @dataclass(frozen=True)
@@ -26,14 +26,11 @@ class Verdict:
         return f"{self.heading}. {self.reason} {self.advice}".rstrip()
 
 
-def judge(run: "Run") -> Verdict:
-    assert run.problem.bowl is not None
-    assert run.forecast is not None
-    return _on_a_bowl(run, run.problem.bowl, run.forecast)
-
-
-def _on_a_bowl(run: "Run", bowl: Bowl, needed: float) -> Verdict:
+def on_a_bowl(run: "Run") -> Verdict:
     """Plain descent on a quadratic, where the closed form says how the run ends."""
+    bowl, needed = run.problem.bowl, run.forecast
+    assert bowl is not None
+    assert needed is not None
     limit = bowl.stability_limit
     first, last = bowl.distance(run.params[[0, -1]]).tolist()
     unstable = run.rate > limit * (1 + ROUNDING)
@@ -74,10 +71,13 @@ def _on_a_bowl(run: "Run", bowl: Bowl, needed: float) -> Verdict:
         advice = f"It overshoots at each step, and barely gains. Try {brief(bowl.best_rate)} or less."
         return Verdict("slow", "Too large: zigzags", reason, advice)
     if run.rate >= 0.75 * bowl.best_rate:
+        cure = "Standardise the data" if run.problem.rows else "Add momentum"
         advice = (
             f"The valley is {brief(bowl.condition_number)} times more curved across than along, "
-            "so no stable rate is much quicker. Standardise the data, or take more steps."
+            f"so no stable rate is much quicker. {cure}, or take more steps."
         )
+        if bowl.condition_number < 2:
+            advice = "The rate is close to the best one. Take more steps."
         return Verdict("slow", "Stable, but slow", reason, advice)
     advice = f"Try a larger rate: anything below {brief(limit)} is stable."
     return Verdict("slow", "Too small", reason, advice)

@@ -66,6 +66,14 @@ def _plain(name: str, *args: Node) -> Node:
             return number(0.0)
         if last.name == "number":
             return _plain("*", last, first)
-        if first.name == "number" and last.name == "*" and last.args[0].name == "number":
+        if _is_scaled(first):
+            return _plain("*", first.args[0], _plain("*", first.args[1], last))
+        if _is_scaled(last) and first.name == "number":
             return _plain("*", _plain("*", first, last.args[0]), last.args[1])
+        if _is_scaled(last):
+            return _plain("*", last.args[0], _plain("*", first, last.args[1]))
     return apply(name, *args)
+
+
+def _is_scaled(node: Node) -> bool:
+    return node.name == "*" and node.args[0].name == "number"

@@ -1,0 +1,38 @@
+"""Which rows each update sees."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from gdcore.datasets import seeded
+from gdcore.problem import Indices
+
+
+@dataclass(frozen=True)
+class Batches:
+    """Every epoch uses each row once, so its last batch may be short. Each epoch is shuffled afresh."""
+
+    rows: int
+    size: int
+    shuffle: bool = True
+    seed: int = 0
+
+    @property
+    def per_epoch(self) -> int:
+        return -(-self.rows // self.size)
+
+    def from_step(self, first: int) -> Iterator[Indices]:
+        """The row indices for update `first`, counted from 0, and for every one after it."""
+        random = seeded(self.seed)
+        for epoch in count():
+            order = random.permutation(self.rows) if self.shuffle else None
+            skipped = max(first - epoch * self.per_epoch, 0)
+            for low in range(skipped * self.size, self.rows, self.size):
+                high = min(low + self.size, self.rows)
+                yield np.arange(low, high) if order is None else order[low:high]
+
+    def rows_seen(self, steps: Indices) -> Indices:
+        """How many rows the first `steps` updates use between them."""
+        return steps // self.per_epoch * self.rows + steps % self.per_epoch * self.size
