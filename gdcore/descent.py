@@ -23,6 +23,7 @@ MAX_RECORDED = 30_000_000  # runs x kept steps x parameters: bounds the memory
 DETAILS_WEIGHT = 30  # `record` holds about this many numbers for each one of the path
 MAX_ROWS_SEEN = 20_000_000  # steps x batch size: bounds the time spent fetching rows
 MAX_BATCH_WORK = 1_000_000_000  # steps x batch size x runs x parameters
+MAX_EFFORT = 2_000_000_000  # steps x `Problem.effort`: about two seconds
 MAX_SEED = 2**32 - 1
 
 
@@ -55,6 +56,7 @@ def sweep(
     rates = _checked_rates(rates)
     params = checked_starts(problem, start, len(rates))
     kept = _kept_steps(steps, keep, params.size, record)
+    _check_work("take about {:,} operations", int(steps) * problem.effort(len(rates)), MAX_EFFORT, "runs")
     batches = _checked_batches(problem, batch_size, shuffle, seed, steps, params.size)
     method = _checked_method(steps, optimizer or Plain(), schedule or Constant(), clip, batches)
 

@@ -161,6 +161,7 @@ def _ground(
     # An adaptive step keeps its length on flat ground, unless the optimizer too has stalled.
     lingers = (crept < 0.1 * reach) & (edge is not None or crept < 0.01 * pause * rates)
     stalled = (ahead > FLATTER * slope) & lingers & (losses[end + pause] <= losses[end])
+    stalled &= is_minimum | (slope < first_slope)
     arrived = np.isin(bottom.shapes, ["saddle", "maximum", "plateau"]) & (left <= radius(scale, here))
     arrived &= slope <= first_slope / FLATTER
     flat = np.where(arrived, bottom.shapes, np.where(stalled | ((slope == 0) & (crept == 0)), "plateau", ""))

@@ -43,6 +43,10 @@ class Problem(ABC):
     def batch_gradient(self, params: ArrayLike, rows: Indices) -> Array:
         raise NotImplementedError
 
+    def effort(self, runs: int) -> int:
+        """Roughly the nanoseconds that a gradient of so many runs takes, if `size` does not bound it."""
+        return 0
+
     def is_undefined(self, params: Array) -> bool:
         """Whether the loss or its gradient has no value at this point (d,). Overflow does not count."""
         return False

@@ -26,7 +26,10 @@ class Bottoms(NamedTuple):
 
 
 def length(vectors: Array) -> Array:
-    return np.asarray(np.sqrt(np.einsum("...i,...i", vectors, vectors)))
+    lengths = np.asarray(np.sqrt(np.einsum("...i,...i", vectors, vectors)))
+    if (overflowed := np.isinf(lengths)).any():  # hypot never squares, but is too slow to use throughout
+        lengths[overflowed] = np.hypot.reduce(np.abs(vectors[overflowed]), axis=-1)
+    return lengths
 
 
 def scale_of(points: Array, starts: Array) -> Array:

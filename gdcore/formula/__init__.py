@@ -59,6 +59,9 @@ class Formula(Problem):
         # 1/x has a value below zero, but it is not the slope of ln(x) there.
         return gradient + 0 * self._loss(params) if self._has_gaps else gradient
 
+    def effort(self, runs: int) -> int:
+        return self._gradient.effort(runs) + self._has_gaps * self._loss.effort(runs)
+
     def is_undefined(self, params: Array) -> bool:
         try:
             with np.errstate(all="ignore", over="raise"):

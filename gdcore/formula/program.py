@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike
 from gdcore.formula.tree import OPERATIONS, Node, fold
 from gdcore.problem import Array
 
+#: Points are evaluated this many at a time, since every intermediate result is held until the end.
+CHUNK = 16_384
+
 
 class Program:
     """(..., variables) -> (..., trees). A part that occurs twice is computed once."""
@@ -23,6 +26,10 @@ class Program:
 
     def __call__(self, params: ArrayLike) -> Array:
         points = np.asarray(params, dtype=np.float64)
+        if points.size > CHUNK * self._size:
+            flat = points.reshape(-1, self._size)
+            parts = [self(flat[low : low + CHUNK]) for low in range(0, len(flat), CHUNK)]
+            return np.concatenate(parts).reshape(*points.shape[:-1], -1)
         values = self._constants.copy()
         for slot in range(self._size):
             values[slot] = points[..., slot]
@@ -32,6 +39,11 @@ class Program:
         for column, slot in enumerate(self._outputs):
             results[..., column] = values[slot]
         return results
+
+    def effort(self, points: int) -> int:
+        """Roughly the nanoseconds that one call takes. Arithmetic is far quicker than a sine or a power."""
+        quick = {np.add, np.subtract, np.multiply, np.divide, np.negative, np.abs}
+        return sum(500 + points * (1 if compute in quick else 20) for _, compute, _, _ in self._calls)
 
     def _slot(self, node: Node, args: list[int]) -> int:
         if node.value is not None:

@@ -213,3 +213,13 @@ def test_dive_into_deep_learning():
 
 def test_a_formula_can_be_cached_by_pickling():
     assert pickle.loads(pickle.dumps(Formula("sigmoid(x)", ("x", "y")))).loss([0, 1]) == 0.5
+
+
+def test_a_large_grid_is_evaluated_whole():
+    x, y = np.meshgrid(np.arange(300.0), np.arange(200.0))
+    assert np.array_equal(Formula("x^2 y").gradient(np.stack([x, y], -1)), np.stack([2 * x * y, x * x], -1))
+
+
+def test_a_long_run_of_a_long_formula_is_refused():
+    with pytest.raises(InputError, match="operations, and the limit is"):
+        descend(Formula("x" * 300), [1], 0.1, 100_000)

@@ -22,6 +22,7 @@ DOUBLE_WELL = "x^4/4 - x^2/2"  # curvature 2 at both minima, so its cycles begin
         ("|x|", [1.05], 0.1, 50, "oscillating", "up to 0.1, in a cycle of 2 steps. The minimum is a sharp"),
         ("|x|", [10.05], 0.1, 30, "slow", "70.1% of the way to go"),
         ("|x| + |y|", [1.03, 2.01], 0.1, 100, "oscillating", "sharp corner"),
+        ("|x|", [1], 1e200, 1, "slow", "1e200 away, up from 1"),
         ("x^4", [1], 0.1, 500, "slow", "4.97% of the way to go"),  # about 1 / sqrt(1 + 8 rate steps)
         ("x^4 + 1000", [1], 0.2499, 20, "converged", "at step 1."),
         ("x^4 - 4x^3 + 6x^2 - 4x + 1", [2], 0.25, 5, "converged", "at step 1."),
@@ -51,6 +52,7 @@ DOUBLE_WELL = "x^4/4 - x^2/2"  # curvature 2 at both minima, so its cycles begin
         ("cos x", [np.pi], 0.1, 30, "converged", "It starts at a minimum"),
         ("1 - exp(-x^2)", [4], 0.1, 100, "stuck", "plateau"),
         ("1 - exp(-x^2)", [40], 0.1, 100, "stuck", "The slope is 0"),
+        ("-exp(x/2)", [2], 30, 1, "no_minimum", "no bottom"),
         ("x", [1], 0.1, 1, "no_minimum", "from 1 to 0.9"),
         ("x^2 + y", [1, 1], 0.1, 100, "no_minimum", "no bottom"),
         ("exp(x)", [0], 0.1, 100, "no_minimum", "no bottom"),
@@ -224,3 +226,10 @@ def test_a_minimum_is_found_among_many_parameters():
     run = descend(LogLoss(x, y), np.zeros(6), 1, 300)
     distances = np.linalg.norm(run.params - [*model.coef_[0], *model.intercept_], axis=1)
     assert run.verdict.arrived == np.argmax(distances < 1e-3 * distances[0])
+
+
+def test_a_problem_too_large_to_survey_is_judged_by_its_path():
+    random = np.random.default_rng(0)
+    problem = LogLoss(random.normal(size=(600, 150)), random.integers(0, 2, 600))
+    runs = sweep(problem, np.zeros(151), [0.01, 100], 20)
+    assert [run.verdict.kind for run in runs] == ["slow", "oscillating"]
