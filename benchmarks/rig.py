@@ -33,10 +33,10 @@ class Server:
 
 @contextmanager
 def serve(
-    command: Sequence[str] = GDLAB, cwd: Path = ROOT, env: Mapping[str, str] | None = None
+    command: Sequence[str] = GDLAB, cwd: Path = ROOT, env: Mapping[str, str] | None = None, port: int = 0
 ) -> Iterator[Server]:
     """Run a Streamlit command, with a free port in place of {port}, until the block ends."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as output:
         words = [word.replace("{port}", str(port)) for word in command]

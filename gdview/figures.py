@@ -17,8 +17,10 @@ from gdview.scene import Axis, Still
 
 Part: TypeAlias = dict[str, Any]
 
-GROUND = [[0, "ground-low"], [0.45, "ground-middle"], [1, "ground-high"]]
-LEVELS = 10  # contour lines, evenly spaced in height
+LEVELS = 10  # bands of colour, evenly spaced in height
+SHADES = [f"ground-{round(100 * level / (LEVELS - 1))}" for level in range(LEVELS)]
+BANDS = [[(level + end) / LEVELS, shade] for level, shade in enumerate(SHADES) for end in (0, 0.999)]
+BANDS[-1][0] = 1
 
 
 def flat(
@@ -40,19 +42,24 @@ def solid(axes: Sequence[Axis], mesh: Sequence[Array], heights: Array, start: Ar
     Plotly draws 3D in float32, which a narrow range far from zero defeats, so it gets [-1, 1] and labels.
     """
     x, y, z = (_unit(axis, values) for axis, values in zip(axes, mesh, strict=True))
-    bottom, spacing = float(np.nanmin(z)), float(np.nanmax(z) - np.nanmin(z)) / LEVELS
-    rings = {"show": True, "start": bottom + spacing, "end": 1, "size": spacing, "color": "ground-line"}
+    # Triangles of our own: plotly's surface trace resamples to many times as many, and is slow to turn.
+    index = np.arange(z.size).reshape(z.shape)
+    a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
+    triangles = np.concatenate([np.stack([a, b, c]), np.stack([a, c, d])], axis=1).reshape(3, -1)
+    i, j, k = triangles[:, np.isfinite(z.ravel()[triangles]).all(axis=0)]
+    x, y, z = x.ravel(), y.ravel(), np.nan_to_num(z.ravel(), nan=-1, posinf=1, neginf=-1)
     surface = {
-        "type": "surface",
-        **{"x": x, "y": y, "z": z, "colorscale": GROUND, "showscale": False, "contours": {"z": rings}},
-        "lighting": {"ambient": 0.86, "diffuse": 0.25, "specular": 0.04, "roughness": 0.9, "fresnel": 0.1},
+        "type": "mesh3d",
+        **{"x": x, "y": y, "z": z, "i": i, "j": j, "k": k},
+        **{"intensity": z, "colorscale": BANDS, "showscale": False},
+        "lighting": {"ambient": 0.86, "diffuse": 0.22, "specular": 0.04, "roughness": 0.9, "fresnel": 0.1},
     }
     scene = {f"{name}axis": _solid_axis(axis) for name, axis in zip("xyz", axes, strict=True)}
     scene |= {"aspectratio": {"x": 1, "y": 1, "z": 0.44}}
     across, along = (float(_unit(axis, value)) for axis, value in zip(axes, np.asarray(start), strict=False))
     # From a corner both axes can be read; from the far side the start is not behind the rim.
     corners = np.radians([27, 63, 117, 153, 207, 243, 297, 333])
-    azimuth = corners[np.cos(corners - math.atan2(-along, -across) + 0.4).argmax()]
+    azimuth = corners[np.cos(corners - math.atan2(-along, -across) + 0.55).argmax()]
     return Still(
         {"data": [surface], "layout": {"scene": scene}}, axes, _unit(axes[2], heights), float(azimuth)
     )

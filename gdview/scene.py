@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeAlias
 from gdcore import Run
 from gdcore.numerals import exact
 from gdcore.problem import Array, Indices
-from gdview.wire import Parcel
+from gdview.wire import Parcel, digest, pack
 
 #: The name of an array in a track, (frames,) or (frames, points); or points that never move, (points,).
 Channel: TypeAlias = str | Array
@@ -37,6 +37,10 @@ class Still:
     axes: Sequence[Axis]
     heights: Array | None = None  # 3D: the ground on a square grid, (y, x), to tell what lies behind it
     azimuth: float = 0.0  # 3D: where the camera stands until someone turns it
+    stamp: str = field(init=False)  # lets the player keep a picture that new scenery has not changed
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "stamp", digest(pack(self.figure)))
 
 
 @dataclass(frozen=True)

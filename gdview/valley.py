@@ -40,9 +40,9 @@ class Valley:
     def surface(self) -> Still:
         """Cut at a level, or tall corners would hide the bottom."""
         problem = self.problem
-        rays = self.reach * _circle(97)
+        rays = self.reach * _circle(73)
         rim = rays * np.minimum(1, np.sqrt(self.depth / self._rise(rays)))[:, None]
-        mesh = np.linspace(1e-3, 1, 19)[:, None, None] * rim
+        mesh = np.linspace(1e-3, 1, 17)[:, None, None] * rim
         across = np.linspace(-1, 1, 41)
         grid = np.stack(np.meshgrid(across, across), axis=-1)
         rise = self._rise(grid * self.reach)
@@ -68,8 +68,7 @@ class Valley:
             length = ring @ bowl.directions[-1]
             ring -= np.outer(length - length.clip(-20 / along, 20 / along), bowl.directions[-1])
             w, b = (bowl.centre + ring).T
-            shade = "ground-high" if level == figures.LEVELS else "ground-wash"
-            rings.append(figures.area(w, b, shade, outline="ground-line"))
+            rings.append(figures.area(w, b, figures.SHADES[level - 1], outline="ground-line"))
         return figures.flat(*self.axes, rings, square=True)
 
     def _rise(self, offsets: Array) -> Array:

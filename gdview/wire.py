@@ -32,6 +32,10 @@ def pack(value: object) -> bytes:
     return b"".join([len(header).to_bytes(4, "little"), header, *blocks])
 
 
+def digest(packed: bytes) -> str:
+    return hashlib.sha256(packed).hexdigest()[:16]
+
+
 class Parcel:
     """A dataclass that is packed once, however often it is sent."""
 
@@ -41,7 +45,7 @@ class Parcel:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.packed).hexdigest()[:16]
+        return digest(self.packed)
 
     @property
     def nbytes(self) -> int:

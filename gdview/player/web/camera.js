@@ -1,4 +1,4 @@
-const ELEVATION = 0.83; // high enough to look over a bowl's rim
+const ELEVATION = 0.72; // high enough to look over a bowl's rim
 const DISTANCE = 1.85;
 
 /** The one camera that every 3D panel looks through. */

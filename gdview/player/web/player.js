@@ -86,9 +86,13 @@ export class Player {
       change();
       if (this.#switches.view && !hasWebGL()) this.#switches.view = "contours";
       for (const [key, buttons] of this.#switchButtons) buttons.show(this.#switches[key]);
-      await this.stage.arrange(this.#switches);
-      this.#busy = false;
-      this.#draw();
+      const present = () => {
+        this.#busy = false;
+        this.#draw();
+        return new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+      };
+      await this.stage.arrange(this.#switches, present);
+      present();
     };
     this.#work = this.#work.then(run).catch(reportError);
   }

@@ -94,7 +94,12 @@ export async function drawSolid({ figure, heights }, [width, height], theme, cam
   return () => {
     const { glplot, dataScale } = plot._fullLayout.scene._scene;
     const eye = camera.eye(width / height);
-    glplot.camera.lookAt(eye, CENTRE, [0, 0, 1]);
+    // Left to tick, plotly's camera would trail ours, and render each move again for a hover that never comes.
+    const { view: moves } = Object.assign(glplot.camera, { tick: () => false });
+    const now = moves.lastT() + 1;
+    moves.lookAt(now, eye, CENTRE, [0, 0, 1]);
+    moves.recalcMatrix(now);
+    moves.flush(now);
     glplot.redraw();
     const { model, view, projection } = glplot.cameraParams;
     const matrix = [projection, view, model]

@@ -22,6 +22,7 @@ export interface Still {
   axes: Axis[];
   heights: Numbers | null;
   azimuth: number;
+  stamp: string;
 }
 
 export interface Mark {

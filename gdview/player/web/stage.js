@@ -43,7 +43,6 @@ export class Stage {
     this.#outline = outline;
     specs.forEach((spec, i) => Object.assign(this.panels[i], { spec, still: scenery.stills[spec.still] }));
     this.camera.suggest(this.panels.find((panel) => panel.solid)?.still.azimuth ?? 0);
-    this.forget();
   }
 
   /** Have every still drawn afresh. */
@@ -52,20 +51,25 @@ export class Stage {
     this.#solids = [];
   }
 
-  /** Show the panels that the switches call for, and draw any still that is missing. @param {Switches} switches */
-  async arrange(switches) {
+  /**
+   * Show the panels that the switches call for, and draw any still that is missing.
+   * @param {Switches} switches
+   * @param {() => Promise<unknown>} present called before the panels below, so that they delay nobody
+   */
+  async arrange(switches, present) {
     for (const panel of this.panels) panel.node.hidden = !applies(panel.spec.when, switches);
     /** Panels that can share a picture. @type {Map<string, {panels: Panel[], size: number[]}>} */
     const groups = new Map();
     for (const panel of this.panels) {
       const { size } = panel;
-      const key = `${panel.spec.still} ${size} ${devicePixelRatio}`;
+      const key = `${panel.still.stamp} ${size} ${devicePixelRatio}`;
       if (Math.min(...size) > 40) groups.set(key, { size, panels: [...(groups.get(key)?.panels ?? []), panel] });
     }
     const [oldFlats, oldSolids] = [this.#flats, this.#solids];
     [this.#flats, this.#solids] = [new Map(), []];
     for (const [key, { panels, size }] of groups) {
-      const { still, solid } = panels[0];
+      const { still, solid, node } = panels[0];
+      if (this.below.contains(node) && !oldFlats.has(key)) await present();
       if (solid) {
         const slot = this.#solids.length;
         const known = oldSolids[slot]?.key === key ? oldSolids[slot].render : null;
@@ -97,6 +101,7 @@ export class Stage {
   /** @param {Scenery} scenery */
   #build({ stills, cards, below }) {
     [this.panels, this.headings] = [[], []];
+    this.forget();
     const panel = (/** @type {Spec} */ spec, track = 0) => {
       this.panels.push(new Panel(spec, stills[spec.still], track, this.camera, this.edit));
       return this.panels[this.panels.length - 1].node;

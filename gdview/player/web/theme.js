@@ -1,4 +1,5 @@
 import { element } from "./dom.js";
+import { between } from "./geometry.js";
 
 /** The colours named in player.css, for drawing code that cannot read CSS itself. */
 export class Theme {
@@ -21,15 +22,27 @@ export class Theme {
     root.append(sentinel, this.#probe);
   }
 
-  /** @param {string} name */
+  /** @param {string} name a property of player.css, or "ground-40" for the shade 40% of the way up */
   colour(name) {
     let colour = this.#colours.get(name);
     if (!colour) {
-      this.#probe.style.color = `var(--${name}, transparent)`;
-      colour = getComputedStyle(this.#probe).color;
+      const height = name.match(/^ground-(\d+)$/)?.[1];
+      colour = height ? this.#shade(Number(height) / 100) : this.#lookUp(name);
       this.#colours.set(name, colour);
     }
     return colour;
+  }
+
+  /** @param {string} name */
+  #lookUp(name) {
+    this.#probe.style.color = `var(--${name}, transparent)`;
+    return getComputedStyle(this.#probe).color;
+  }
+
+  /** @param {number} share */
+  #shade(share) {
+    const [low, high] = ["low", "high"].map((end) => this.colour(`ground-${end}`).match(/\d+/g)?.map(Number) ?? []);
+    return `rgb(${between(low, high, share).map(Math.round)})`;
   }
 
   get font() {
