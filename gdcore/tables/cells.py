@@ -44,11 +44,24 @@ def floats(cells: Cells, where: Mask | None = None) -> Array:
     """Cells that hold plain numbers, and NaN outside `where`. Raises ArrowInvalid on any other text."""
     if where is not None:
         cells = pc.if_else(where, cells, "nan")
-    return np.require(pc.cast(cells, pa.float64()).to_numpy(), requirements="W")
+    values: Array = np.require(pc.cast(cells, pa.float64()).to_numpy(), requirements="W")
+    return values
 
 
 def filled(cells: Cells) -> Mask:
     return np.asarray(pc.not_equal(cells, ""), dtype=bool)
+
+
+def initials(cells: Cells) -> NDArray[np.uint8]:
+    """The first byte of each cell, or a space for an empty one. A quick way to pass over ordinary rows."""
+    pieces = [np.zeros(0, np.uint8)]
+    for chunk in cells.chunks:
+        _, offsets, text = chunk.buffers()
+        starts = np.frombuffer(offsets, np.int32)[chunk.offset : chunk.offset + len(chunk) + 1]
+        codes = np.frombuffer(text or b" ", np.uint8).take(starts[:-1], mode="clip")
+        codes[starts[:-1] == starts[1:]] = ord(" ")
+        pieces.append(codes)
+    return np.concatenate(pieces)
 
 
 def distinct(cells: Cells) -> tuple[list[str], NDArray[np.int32]]:

@@ -45,7 +45,9 @@ def read_column(name: str, cells: Cells, kind: int, taken: Hints, *, insist: boo
         if not clock:
             return Column(name, seconds, dated=True, day_first=day_first, doubt=doubt)
         hours, read = seconds / 3600, np.isfinite(seconds)
-        return Column(name, hours, [f"{quoted(first(cells, read))} is read as {hours[read.argmax()]:.6g} hours."])
+        return Column(
+            name, hours, [f"{quoted(first(cells, read))} is read as {hours[read.argmax()]:.6g} hours."]
+        )
 
     values, notes, other_unit = read_figures(cells, taken.decimal or ".", insist=insist)
     refused = {} if other_unit is None else {"its unit differs from the rest of the column": other_unit}

@@ -53,6 +53,12 @@ class Moments(NamedTuple):
     doubt: str | None = None  # the reading that was taken, if there were two
 
 
+def _is_season(text: str) -> bool:
+    """2019/20 names a year by its start. So does 2011-12, unless the column has other months."""
+    found = re.fullmatch(r"(\d{4})[-/](?:\d\d)?(\d\d)", text)
+    return found is not None and (int(found[1]) + 1) % 100 == int(found[2])
+
+
 def _fields(text: str, day_first: bool) -> tuple[str, int, int] | None:
     """The year as written, the month and the day."""
     if found := _YEAR_FIRST.fullmatch(text):
@@ -86,8 +92,12 @@ def _day(text: str, day_first: bool) -> float:
 
 def are_moments(cells: Cells) -> Mask:
     part = parts(cells, _MOMENT)
-    days, which = distinct(part["day"])
-    valid = np.isfinite([[_day(day, True), _day(day, False)] for day in days]).any(axis=1)
+    # Most text is ruled out here, which spares it the slow, exact reading.
+    starts = "|".join(sorted({name[:3] for name in _MONTH}))
+    likely = matches(part["day"], rf"(?i).*(\d[-/.m年] ?\d|q\d|{starts}).*")
+    days, which = distinct(pc.if_else(likely, part["day"], ""))
+    valid = np.isfinite([np.fmin(_day(day, True), _day(day, False)) for day in days])
+    valid |= [_is_season(day) for day in days]
     return np.asarray(valid[which] | (filled(part["hour"]) & ~filled(part["day"])))
 
 
@@ -102,6 +112,8 @@ def read_moments(cells: Cells, day_first: bool | None, *, continental: bool) -> 
         return Moments(np.where(timed & ~filled(part["day"]), _time(part), np.nan), clock=True)
 
     texts, which = distinct(part["day"])
+    if all(_is_season(text) for text in texts if text[:1].isdigit()):
+        texts = [f"{text[:4]}-01" if _is_season(text) else text for text in texts]
     readings = {order: np.array([_day(text, order) for text in texts]) for order in (True, False)}
     if np.array_equal(readings[True], readings[False], equal_nan=True):
         return Moments(readings[True][which] * DAY + _time(part), day_first=day_first)

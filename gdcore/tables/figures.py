@@ -1,5 +1,6 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $12, 7 %, (340), 12.5 kg."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gdcore.numerals import exact
-from gdcore.problem import Array
-from gdcore.tables.cells import Cells, Mask, distinct, filled, first, floats, matches, parts, tidied
+from gdcore.problem import Array, Indices
+from gdcore.tables.cells import Cells, Mask, cells_of, distinct, first, floats, matches, parts, tidied
 from gdcore.tables.wording import quoted
 
 MARKS = {".": "point", ",": "comma"}
@@ -21,23 +22,25 @@ def _digits(decimal: str, thousands: str) -> str:
 
 _DIGITS = {".": _digits(".", ","), ",": _digits(",", ".")}
 _PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-# Ł and Ј are what a pound sign becomes when a short file's encoding is mistaken.
-_MONEY = r"[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|R[sp]?\.? |R[sp]\.?|kr\.?|[ŁЈ]"
+# Ł is what a pound sign becomes when a short file's encoding is mistaken.
+_MONEY = r"[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|R[sp]?\.? |R[sp]\.?|kr\.?|Ł"
 _SIGN = r"[%‰°\p{Sc}]"
 _UNIT = r"(?:sq\.? |[kKMB] )?[\pL%‰°\p{Sc}][\pL°\p{Sc}/^.·]{0,11}[23]?"
 
 
-def _figure(digits: str, unit: str) -> str:
+def _dressed(core: str, unit: str) -> str:
     return (
-        rf"'?(?P<lead>[(+-]? ?)(?P<money>{_MONEY})? ?(?P<sign>[(+-]? ?)(?P<digits>{digits})"
-        rf"(?P<power>[eEdD][+-]?\d+)?(?P<inner>[)-]?) ?(?P<unit>{unit})?(?P<tail> ?[)-]?)"
+        rf"(?:'|=\x22)?(?P<lead>[(+-]? ?)(?P<money>{_MONEY})? ?(?P<sign>[(+-]? ?){core}"
+        rf"(?P<inner>[)-]?) ?(?P<unit>{unit})?(?P<tail> ?[)-]?)['\x22]?"
     )
 
 
-_EITHER = "|".join(_DIGITS.values())
-NUMBER = _figure(_EITHER, _SIGN)
-MEASURE = _figure(_EITHER, _UNIT)
-_LOOSE = _figure(r"[.,]?\d(?:[\d.,' ]*\d)?[.,]?", _UNIT)
+_POWER = r"(?:[eEdD][+-]?\d+)?"
+NUMBER = _dressed(f"(?:{_DIGITS['.']}|{_DIGITS[',']}){_POWER}", _SIGN)
+MEASURE = _dressed(f"(?:{_DIGITS['.']}|{_DIGITS[',']}){_POWER}", _UNIT)
+#: The first run of digits and marks in a cell, valid or not.
+_CORE = rf"(?:\B[.,])?\d(?:[\d.,' ]*\d)?[.,]?{_POWER}"
+_SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
 _MULTIPLES = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
 
 
@@ -49,10 +52,16 @@ class Figures(NamedTuple):
 
 def decimal_mark(cells: Cells) -> tuple[str | None, str | None]:
     """The mark that most cells prove, if any does; and a cell that either mark could explain."""
-    digits = parts(tidied(cells), _LOOSE)["digits"]
-    point, comma = (matches(digits, _DIGITS[mark]) for mark in ".,")
+    digits, point, comma = _cores(tidied(cells))
     doubtful = point & comma & matches(digits, ".*[.,].*")
     return _proven(point, comma), first(digits, doubtful) if doubtful.any() else None
+
+
+def _cores(cells: Cells) -> tuple[Cells, Mask, Mask]:
+    """Each cell's digits, and whether they are a number with a decimal point, and with a decimal comma."""
+    digits = pc.struct_field(pc.extract_regex(cells, f"(?P<core>{_CORE})"), 0).fill_null("")
+    point, comma = (matches(digits, f"(?:{_DIGITS[mark]}){_POWER}") for mark in ".,")
+    return digits, point, comma
 
 
 def _proven(point: Mask, comma: Mask) -> str | None:
@@ -74,49 +83,64 @@ def read_figures(cells: Cells, decimal: str, *, insist: bool) -> Figures:
 
 
 def _read_dressed(cells: Cells, decimal: str, insist: bool) -> Figures:
-    part = parts(cells, _LOOSE)
-    point, comma = (matches(part["digits"], _DIGITS[mark]) for mark in ".,")
+    digits, point, comma = _cores(cells)
     mark = decimal if insist else _proven(point, comma) or decimal
     by_comma = comma & (~point | (mark == ","))
-    digits = pc.if_else(by_comma, pc.replace_substring(part["digits"], ".", ""), part["digits"])
-    digits = pc.if_else(by_comma, pc.replace_substring(digits, ",", "."), digits)
-    for thousands in ", '":
-        digits = pc.replace_substring(digits, thousands, "")
-    power = pc.replace_substring(pc.ascii_lower(part["power"]), "d", "e")  # Fortran writes 1.5D+03
-    values = floats(pc.binary_join_element_wise(digits, power, ""), point | comma)
+    commas, points = (np.asarray(pc.match_substring(digits, each), dtype=bool) for each in ",.")
+    digits = pc.if_else(
+        by_comma, pc.replace_substring(pc.replace_substring(digits, ".", ""), ",", "."), digits
+    )
+    for old, new in ((",", ""), (" ", ""), ("'", ""), ("D", "e"), ("d", "e")):  # Fortran writes 1.5D+03
+        digits = pc.replace_substring(digits, old, new)
+    values = floats(digits, point | comma)
 
-    signs, sign = distinct(pc.binary_join_element_wise(*(part[key] for key in ("lead", "sign", "inner", "tail")), ""))
-    meanings = {"": 1, "+": 1, "-": -1, "()": -1}
-    values *= np.array([meanings.get(text.replace(" ", ""), np.nan) for text in signs])[sign]
-    factors = _unit_factors(part["money"], part["unit"], np.isfinite(values))
-    other_unit = np.isfinite(values) & np.isnan(factors)
+    # With its digits blanked, a column of a million cells has a handful of shapes: "$0", "($0)".
+    shapes, shape = distinct(pc.replace_substring_regex(cells, _CORE, "0", max_replacements=1))
+    signs, factors, has_unit = _meanings(
+        shapes, np.bincount(shape[np.isfinite(values)], minlength=len(shapes))
+    )
+    other_unit = np.isfinite(values * signs[shape]) & np.isnan(factors[shape])
     with np.errstate(over="ignore"):
-        values *= factors
+        values *= (signs * factors)[shape]
 
-    read = np.isfinite(values)
-    dressed = read & (filled(part["money"]) | filled(part["unit"]))
-    regrouped = read & ~by_comma & matches(part["digits"], ".*,.*") | read & by_comma & matches(part["digits"], r".*\..*")
-    strays = read & (by_comma != (decimal == ",")) & (point != comma)
-    examples = sorted({int(kind.argmax()) for kind in (dressed, regrouped, strays, read & (factors > 1)) if kind.any()})
-    readings = ", and ".join(f"{quoted(cells[row].as_py())} is read as {exact(values[row])}" for row in examples)
+    grouped, stray = np.where(by_comma, points, commas), (by_comma != (decimal == ",")) & (point != comma)
+    surprises = np.array([has_unit[shape], (factors > 1)[shape], grouped, stray]) & np.isfinite(values)
+    rows = sorted({int(where.argmax()) for where in surprises if where.any()})
+    readings = ", and ".join(f"{quoted(cells[row].as_py())} is read as {exact(values[row])}" for row in rows)
     return Figures(values, [f"{readings}."] if readings else [], other_unit)
 
 
-def _unit_factors(money: Cells, unit: Cells, read: Mask) -> Array:
-    """1 for a cell in the column's usual unit and NaN for one in another; 1000 for 12k beside 1.5M."""
-    if not read.any():
-        return np.ones(len(read))
-    (currencies, currency), (units, which) = distinct(money), distinct(unit)
-    counts = np.bincount(which[read], minlength=len(units))
-    used = {name for name, count in zip(units, counts, strict=True) if count}
+def _meanings(shapes: list[str], counts: Indices) -> tuple[Array, Array, Mask]:
+    """For each shape: its sign, the factor that its unit stands for, and whether it has a unit.
+
+    The sign is NaN for what is no number. The factor is NaN for a unit other than the column's usual one.
+    """
+    signs, factors = np.full(len(shapes), np.nan), np.ones(len(shapes))
+    pattern = _dressed("0", _UNIT)
+    valid = np.flatnonzero(matches(cells_of(shapes), pattern) & (counts > 0))
+    part = {
+        name: cells.to_pylist() for name, cells in parts(cells_of(shapes[i] for i in valid), pattern).items()
+    }
+    marks = zip(part["lead"], part["sign"], part["inner"], part["tail"], strict=True)
+    signs[valid] = [_SIGNS.get("".join(each).replace(" ", ""), np.nan) for each in marks]
+
+    def usual(names: list[str], *, skip: str | None) -> Mask:
+        tally = Counter[str]()
+        for name, count in zip(names, counts[valid], strict=True):
+            tally[name] += count * (name != skip)
+        commonest = max(tally, key=tally.__getitem__, default="")
+        return np.array([name in {"", commonest} for name in names], dtype=bool)
+
+    units = set(part["unit"])
     # A lone K or m may be kelvins or metres. Beside a currency or another multiple it is not.
-    if used <= {"", *_MULTIPLES} and (any(currencies) or len(used - {""}) > 1 or used in ({"", "k"}, {"", "M"})):
-        factors = np.array([_MULTIPLES.get(name, 1.0) for name in units])[which]
+    if units <= {"", *_MULTIPLES} and (
+        any(part["money"]) or len(units - {""}) > 1 or units in ({"", "k"}, {"", "M"})
+    ):
+        factors[valid] = [_MULTIPLES.get(unit, 1) for unit in part["unit"]]
     else:
-        spellings = [name if len(name) < 3 else name.casefold().rstrip(".").removesuffix("s") for name in units]
-        usual = spellings[counts.argmax()]
-        factors = np.array([1.0 if name in {"", usual} else np.nan for name in spellings])[which]
-    priced = read & filled(money)
-    if priced.any():
-        factors[priced & (currency != np.bincount(currency[priced]).argmax())] = np.nan
-    return factors
+        spellings = [unit if len(unit) < 3 else unit.casefold().rstrip(".s") for unit in part["unit"]]
+        factors[valid[~usual(spellings, skip=None)]] = np.nan
+    factors[valid[~usual(part["money"], skip="")]] = np.nan
+    has_unit = np.zeros(len(shapes), dtype=bool)
+    has_unit[valid] = [bool(money or unit) for money, unit in zip(part["money"], part["unit"], strict=True)]
+    return signs, factors, has_unit

@@ -8,20 +8,24 @@ import numpy as np
 from gdcore.errors import InputError
 from gdcore.problem import Indices
 from gdcore.tables.hints import Hints
-from gdcore.tables.kinds import NUMBER, TEXT, Kinds, Row, hits_and_misses, kinds_of_rows
+from gdcore.tables.kinds import DATE, NUMBER, TEXT, Kinds, Row, hits_and_misses, kinds_of_rows
 from gdcore.tables.separators import Sample
+from gdcore.tables.wording import quoted
 
 #: How a comment line starts. #1, #N/A, #DIV/0! and the colour #ff8800 are cells.
 COMMENT = r"(?:#+(?:$|[ \t#=-]|[A-Za-z]+[ :=])|//|% |```)"
-ROW_NUMBER = re.compile(
-    r"(?i:#|№|n[or°º]\.?|s(?:[lr]|erial)?[ ._]*no\.?|row(?:[ ._]?(?:names?|no|num|number))?s?|obs|observation|record"
-    r"|case|idx|index|serial|unnamed: \d+|(?:.*[ ._-])?id)|.*[a-z](?:Id|ID)"
+IDENTIFIER = re.compile(r"(?i:#|№|unnamed: \d+|(?:.*[ ._-])?id)|.*[a-z](?:Id|ID)")
+#: Names for a row number that may also name a quantity, as NO and index do.
+COUNTER = re.compile(
+    r"(?i)n[or°º]\.?|s(?:[lr]|erial)?[ ._]*no\.?|row(?:[ ._]?(?:name|no|num|number))?s?"
+    r"|obs|observation|record|case|idx|index|serial"
 )
 _UNIT = re.compile(
-    r"(?i)[(\[<].*[)\]>]|[^\w\s]+|.*[°%$€£µ²³].{0,3}|in .+|\w{1,4}/\w{1,4}(?:\^?\d)?|[kmcnu]?(?:m|g|s|l|v|a|w|j|n|pa|hz|mol)[23]?"
-    r"|[kcfh]|deg ?[cf]?|sec|min|hr|yr|ft|in|mi|lb|oz|mph|kwh|hpa|bar|psi|pp[mb]|db|rpm|usd|eur|gbp|sq ?ft|pcs|lbs|hrs|yrs"
-    r"|(?:second|minute|hour|day|week|month|year|dollar|euro|pound|met(?:er|re)|gram|degree|unit|point|thousand|million)s"
-    r"|percent|celsius|kelvin|inches|feet"
+    r"(?i)[(\[<].*[)\]>]|[^\w\s]+|.*[°%$€£µ²³].{0,3}|in .+|\w{1,4}/\w{1,4}(?:\^?\d)?"
+    r"|[kmcnu]?(?:m|g|s|l|v|a|w|j|n|pa|hz|mol)[23]?|[kcfh]|deg ?[cf]?|sec|min|hrs?|yrs?|ft|in|mi|lbs?|oz"
+    r"|mph|kwh|hpa|bar|psi|pp[mb]|db|rpm|usd|eur|gbp|sq ?ft|pcs|percent|celsius|kelvin|inches|feet"
+    r"|(?:second|minute|hour|day|week|month|year|dollar|euro|pound|met(?:er|re)|gram|degree|unit|point)s"
+    r"|thousands|millions"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -62,7 +66,9 @@ def find_header(sample: Sample, expected: Kinds, data: Indices, width: int, hint
     names = rows[best]
     if sample.spaced or len(sample.rows[nearby[best]]) < width:
         _check_commas(sample, data, names, width)
-        if len(names) == width - 1 and _has_row_names(sample, data, names, width):
+        if len(names) == width - 1 and sample.kinds[first, :2].tolist() == [DATE, DATE]:
+            names = [names[0], "", *names[1:]]  # one name for a date and its time
+        elif len(names) == width - 1 and _has_row_names(sample, data, names, width):
             names = ["", *names]
     return Header(nearby[best], names)
 
@@ -74,6 +80,8 @@ def _names(sample: Sample, row: int, width: int) -> Row:
         names.pop()
     if not sample.spaced:
         return [re.sub(r"^(?:#+|//) +(?!of )", "", names[0]), *names[1:]]
+    if len(names) < width - 1:  # only the rows below are spread out
+        names = " ".join(names).split()
     if len(names) > width and re.fullmatch(r"\W+|.*:", names[0]):  # "# x y", "Data: y x"
         names = names[1:]
     if len(names) > width:  # "time (s) distance (m)"
@@ -84,7 +92,9 @@ def _names(sample: Sample, row: int, width: int) -> Row:
 def _are_labels(figures: dict[int, str], below: list[Row], *, beside_words: bool) -> bool:
     """Whether a row's numbers name their columns, as years, doses or pandas' 0, 1, 2 do."""
     texts = list(figures.values())
-    under = [row[column] for row in below for column in list(figures)[:20] if column < len(row) and row[column]]
+    under = [
+        row[column] for row in below for column in list(figures)[:20] if column < len(row) and row[column]
+    ]
     if not under or not all(re.fullmatch(r"\d+(\.\d+)?", text) for text in texts):
         return False
     steps = np.diff(np.array(texts, dtype=float))
@@ -109,12 +119,15 @@ def _are_units(names: Row, above: Row) -> bool:
 def _has_row_names(sample: Sample, data: Indices, names: Row, width: int) -> bool:
     """R and pandas write no name above the row names, so their headers are one cell short."""
     rows = [sample.rows[row] for row in data]
-    if ROW_NUMBER.fullmatch(names[0]) or not any(len(row) >= width and row[width - 1] for row in rows):
+    numbered = IDENTIFIER.fullmatch(names[0]) or COUNTER.fullmatch(names[0])
+    if numbered or not any(len(row) >= width and row[width - 1] for row in rows):
         return False
     labels = [row[0] for row in rows]
     counted = labels[0] in {"0", "1"} and all(label.isdigit() for label in labels)
     text_last = sample.kinds[data[0], width - 1] == TEXT
-    return len(set(labels)) == len(labels) and (counted or (sample.kinds[data[0], 0] != NUMBER and not text_last))
+    return len(set(labels)) == len(labels) and (
+        counted or (sample.kinds[data[0], 0] != NUMBER and not text_last)
+    )
 
 
 def _check_commas(sample: Sample, data: Indices, names: Row, width: int) -> None:
@@ -124,10 +137,16 @@ def _check_commas(sample: Sample, data: Indices, names: Row, width: int) -> None
         sample.separator == ","
         and 0 < len(names) < width <= 2 * len(names)
         and (len(names) > 1 or re.fullmatch(r"\w+", names[0]))
-        and all(re.fullmatch(r"-?\d+", cell) for row in rows for cell in row)
+        and all(
+            re.fullmatch(r"\D*\d+,\d+(\.\d+)?\D{0,2}", ",".join(row[width - 2 : width]))
+            for row in rows
+            if len(row) >= width
+        )
+        and not any("." in cell for row in rows for cell in row[: width - 1])
     ):
         cause = "has only one column" if len(names) == 1 else "needs another separator, such as semicolons"
         raise InputError(
-            f"The header is shorter than the rows, such as {','.join(rows[0][:8])}. If those are decimal or thousands commas, "
-            f"the table {cause}. If not, name every column or say that there is no header."
+            f"The header is shorter than the rows, such as {quoted(','.join(rows[0]))}. "
+            f"If those are decimal or thousands commas, the table {cause}. "
+            "If not, name every column or say that there is no header."
         )

@@ -23,8 +23,12 @@ class Hints:
     encoding: str | None = None
 
     def __post_init__(self) -> None:
-        if self.separator not in {None, "  "} and (len(self.separator or "") != 1 or self.separator in {*'"\r\n\0'}):
-            raise InputError(f"The separator must be one character other than a quote, not {self.separator!r}.")
+        if self.separator not in {None, "  "} and (
+            len(self.separator or "") != 1 or self.separator in {*'"\r\n\0'}
+        ):
+            raise InputError(
+                f"The separator must be one character other than a quote, not {self.separator!r}."
+            )
         if self.decimal not in {None, ".", ","}:
             raise InputError(f"The decimal mark must be a point or a comma, not {self.decimal!r}.")
         lines = [line for line in (1, self.first_line, self.last_line) if line is not None]
@@ -33,4 +37,6 @@ class Hints:
         try:
             float(self.missing or 0)
         except ValueError:
-            raise InputError(f"The code for a missing value must be a number, not {self.missing!r}.") from None
+            raise InputError(
+                f"The code for a missing value must be a number, not {self.missing!r}."
+            ) from None

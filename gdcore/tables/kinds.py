@@ -62,7 +62,7 @@ def usual_kinds(columns: Sequence[Cells]) -> list[int]:
 
 def _spread(cells: Cells, size: int) -> Row:
     """About `size` evenly spaced cells. If those are nearly all alike, as in a sparse column, some others."""
-    texts: Row = cells.take(np.arange(0, len(cells), len(cells) // size + 1)).to_pylist()
+    texts: Row = [cells[row].as_py() for row in range(0, len(cells), len(cells) // size + 1)]
     if len(cells) > size and len(set(texts)) <= 3 and not any(text[-1:].isdigit() for text in texts):
         texts += cells.filter(pc.invert(pc.is_in(cells, cells_of(texts))))[:size].to_pylist()
     return texts

@@ -28,19 +28,28 @@ def find_layout(sample: Sample, hints: Hints) -> Layout:
     hits, misses = hits_and_misses(sample.kinds, expected)
     filled = (sample.kinds != EMPTY).sum(axis=1)
     comment = np.array([bool(row and re.match(COMMENT, row[0])) for row in sample.rows])
-    data = (hits > misses) & (filled > 1) & ~comment
+    data = (hits > misses) & ~comment
+    if (data & (filled > 1)).any():  # then a lone number is a title
+        data &= filled > 1
     if not data.any():
         raise InputError("No two rows have their numbers in the same columns, so no table can be made out.")
     first = int(data.argmax())
     if hints.first_line is None:
         first = _largest_table(sample.rows, data.tolist(), ((misses > 1) & (hits == 0)).tolist())
     rows = np.flatnonzero(data[first:]) + first
-    width = mode(widths(sample.kinds)[rows].tolist() if sample.spaced else [len(sample.rows[row]) for row in rows])
+    width = mode(
+        widths(sample.kinds)[rows].tolist() if sample.spaced else [len(sample.rows[row]) for row in rows]
+    )
 
     header = None if hints.header is False else find_header(sample, expected, rows, width, hints)
     if header is None:
         # Rows with a bad cell belong to the table even before its first good row.
-        while first and filled[first - 1] > 1 and not comment[first - 1] and hits[first - 1] >= misses[first - 1]:
+        while (
+            first
+            and filled[first - 1] > 1
+            and not comment[first - 1]
+            and hits[first - 1] >= misses[first - 1]
+        ):
             first -= 1
         return Layout(first, first, None, _padded(expected, width))
     top, names = header
@@ -66,6 +75,8 @@ def _expected(sample: Sample) -> Kinds:
         if len(lines) == 1:
             raise InputError("The table has one line of text, and no rows of numbers below it.")
         raise InputError("The table holds only text: no column has numbers or dates.")
+    if not values[length > 1].any():  # the second column may only start further down
+        length = np.array([len(row) for row in sample.rows])
     if not values[length > 1].any():
         raise InputError("The table has only one column. A fit needs two: one for x and one for y.")
     usual = np.bincount(length, (length > 1) * values**2 / np.maximum(length, 1)).argmax()

@@ -22,8 +22,11 @@ SEPARATORS = {
     ",": "commas",
     "\N{FULLWIDTH COMMA}": "full-width commas",
     " ": "spaces",
+    "\N{NO-BREAK SPACE}": "no-break spaces",
     "  ": "gaps of two or more spaces",
 }
+#: An empty cell leaves no trace between these.
+SPACES = (" ", "  ")
 #: What a line drawn across a table is made of.
 RULE = " \t-=:+_\N{NO-BREAK SPACE}"
 
@@ -37,8 +40,7 @@ class Sample:
 
     @property
     def spaced(self) -> bool:
-        """An empty cell leaves no trace between such separators."""
-        return self.separator in {" ", "  "}
+        return self.separator in SPACES
 
 
 def head(data: bytes) -> bytes:
@@ -61,19 +63,24 @@ def delimited(data: bytes, separator: str) -> tuple[bytes, str]:
 
 
 def best_split(start: bytes, separator: str | None) -> Sample:
-    if separator:
-        best = _split(start, separator)
-    else:
-        # A tab counts as a space too: columns lined up by hand have runs of them.
-        present = [each for each in SEPARATORS if each.encode() in start or (each == " " and b"\t" in start)]
-        best = max((_split(start, each) for each in present or [","]), key=_merit)
+    # A tab counts as a space too: columns lined up by hand have runs of them.
+    present = [each for each in SEPARATORS if each.encode() in start or (each == " " and b"\t" in start)]
+    merits = {}
+    for each in [separator] if separator else present or [","]:
+        sample = _split(start, each)
+        merits[sample] = _merit(sample)
+        if merits[sample] > 2 * (sum(map(bool, sample.rows)) - 1):  # none can do better
+            break
+    best = max(merits, key=merits.__getitem__)
     at_most(MAX_COLUMNS, max(map(len, best.rows), default=0), "columns")
     return best
 
 
 def _split(start: bytes, separator: str) -> Sample:
     data, delimiter = delimited(start, separator)
-    reader = csv.reader(io.StringIO(data.decode(errors="replace")), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(data.decode(errors="replace")), delimiter=delimiter, skipinitialspace=True
+    )
     rows: list[Row] = []
     lines = [0]
     with suppress(csv.Error):  # a cell too long for this parser ends the sample
@@ -89,7 +96,7 @@ def _merit(sample: Sample) -> float:
     values = (sample.kinds >= NUMBER).sum(axis=1)
     lengths = np.array([len(row) for row in sample.rows], dtype=int)
     # Splitting 1,5;2,5 at its commas leaves "5;2": figures that another separator holds apart.
-    torn = np.zeros(sample.kinds.shape, dtype=bool)
+    torn = np.zeros_like(sample.kinds, dtype=bool)
     torn[np.arange(torn.shape[1]) < lengths[:, None]] = matches(
         cells_of(chain.from_iterable(sample.rows)), r"[\d.,+-]+([\s;|]+[\d.,+-]+)+"
     )

@@ -20,7 +20,7 @@ from gdcore.tables.body import Body
 from gdcore.tables.cells import cells_of, filled
 from gdcore.tables.columns import Column, read_column
 from gdcore.tables.figures import decimal_mark
-from gdcore.tables.headers import ROW_NUMBER
+from gdcore.tables.headers import COUNTER, IDENTIFIER
 from gdcore.tables.hints import Hints
 from gdcore.tables.kinds import DATE, EMPTY, MISSING, NUMBER, Row, kinds_of, usual_kinds
 from gdcore.tables.wording import listed, quoted
@@ -49,7 +49,14 @@ class Table:
     """Columns of text. Each is turned into numbers when it is first needed, and only once."""
 
     def __init__(
-        self, header: Row, body: Body, taken: Hints, notes: list[str], sheets: tuple[str, ...] = (), *, insist: bool
+        self,
+        header: Row,
+        body: Body,
+        taken: Hints,
+        notes: list[str],
+        sheets: tuple[str, ...] = (),
+        *,
+        insist: bool,
     ) -> None:
         self.names = _unique(header)
         self.rows = len(body)
@@ -58,11 +65,16 @@ class Table:
         self._kinds = usual_kinds(body.columns)
         self._columns: dict[int, Column] = {}
         #: The columns that can be used as numbers, dates included.
-        self.numeric = tuple(name for name, kind in zip(self.names, self._kinds, strict=True) if kind >= NUMBER)
+        self.numeric = tuple(
+            name for name, kind in zip(self.names, self._kinds, strict=True) if kind >= NUMBER
+        )
 
     @classmethod
     def from_columns(
-        cls, columns: Mapping[str, Iterable[object]], hints: Hints = _NOTHING, note: str = "The table was typed in."
+        cls,
+        columns: Mapping[str, Iterable[object]],
+        hints: Hints = _NOTHING,
+        note: str = "The table was typed in.",
     ) -> Self:
         """A small table of numbers or text. None and NaN are empty cells, and lines count its rows."""
         typed = list(zip_longest(*columns.values()))
@@ -93,10 +105,15 @@ class Table:
 
     def labels(self, name: str) -> pd.Categorical:
         """A column as text, with sorted categories. Missing cells are NaN; "yes" and "Yes" are one label."""
-        codes, texts = pd.factorize(pc.utf8_trim_whitespace(self._body.columns[self._index(name)]).to_pandas())
+        codes, texts = pd.factorize(
+            pc.utf8_trim_whitespace(self._body.columns[self._index(name)]).to_pandas()
+        )
         absent = np.isin(kinds_of(cells_of(texts)), [EMPTY, MISSING])
         spellings: dict[str, str] = {}
-        labels = [None if gone else spellings.setdefault(_key(text), text) for text, gone in zip(texts, absent, strict=True)]
+        labels = [
+            None if gone else spellings.setdefault(_key(text), text)
+            for text, gone in zip(texts, absent, strict=True)
+        ]
         categories = pd.Categorical(labels, categories=sorted(spellings.values()))
         return categories.take(codes)
 
@@ -114,16 +131,25 @@ class Table:
         if len(usable) < 2:
             usable = [index for index in ends if flaws[index] in {None, "counts the rows"}]
         if len(usable) < 2:
-            causes = [f"{quoted(self.names[index])} {flaw}" for index, flaw in flaws.items() if index not in usable]
-            causes += [f"{quoted(name)} holds no numbers" for name in self.names[:40] if name not in self.numeric]
-            raise InputError(f"A fit needs two columns of numbers that vary, but {', and '.join(causes[:3]) or 'the table has only one column'}.")
+            causes = [
+                f"{quoted(self.names[index])} {flaw}" for index, flaw in flaws.items() if index not in usable
+            ]
+            causes += [
+                f"{quoted(name)} holds no numbers" for name in self.names[:40] if name not in self.numeric
+            ]
+            cause = ", and ".join(causes[:3]) or "the table has only one column"
+            raise InputError(f"A fit needs two columns of numbers that vary, but {cause}.")
         fullest = max(self._count(index) for index in usable)
         if len(full := [index for index in usable if 2 * self._count(index) >= fullest]) > 1:
             usable = full
-        called = {_key(self.names[index]): index for index in ends if flaws[index] in {None, "counts the rows"}}
+        called = {
+            _key(self.names[index]): index for index in ends if flaws[index] in {None, "counts the rows"}
+        }
         others = [index for index in usable if index != called.get("y")]
         x = called.get("x", min(others, key=lambda index: self._kinds[index] != DATE))
-        y = called.get("y", min((i for i in reversed(usable) if i != x), key=lambda index: self._kinds[index] == DATE))
+        y = called.get(
+            "y", min((i for i in reversed(usable) if i != x), key=lambda index: self._kinds[index] == DATE)
+        )
         return self.names[x], self.names[y]
 
     def select(self, x: Sequence[str], y: str) -> Selection:
@@ -141,11 +167,17 @@ class Table:
         used = int(keep.sum())
         dropped = self._dropped(np.flatnonzero(~keep)[:_DROPPED_LISTED].tolist(), indices)
         if used < 2:
-            example = "".join(f" On line {d.line:,}, {quoted(d.column)} is dropped: {d.why}." for d in dropped[:1])
-            raise InputError(f"A fit needs two rows with a number in every chosen column, and this has {used}.{example}")
+            example = "".join(
+                f" On line {d.line:,}, {quoted(d.column)} is dropped: {d.why}." for d in dropped[:1]
+            )
+            raise InputError(
+                f"A fit needs two rows with a number in every chosen column, and this has {used}.{example}"
+            )
 
         names, values, remarks = zip(*(column.used(keep) for column in columns), strict=True)
-        features, target = checked_rows(np.column_stack(values[:-1]), values[-1], list(map(quoted, names[:-1])))
+        features, target = checked_rows(
+            np.column_stack(values[:-1]), values[-1], list(map(quoted, names[:-1]))
+        )
         notes = list(dict.fromkeys(chain(*remarks)))
         if indices[-1] in indices[:-1]:
             notes.append(f"{quoted(names[-1])} is both x and y, so the fit is perfect and says nothing.")
@@ -157,23 +189,29 @@ class Table:
     def _index(self, column: str) -> int:
         if column in self.names:
             return self.names.index(column)
-        alike = [index for index, name in enumerate(self.names) if _key(name) == _key(column)]
-        if len(alike) > 1:
-            raise InputError(f"{quoted(column)} could mean {listed(self.names[index] for index in alike)}.")
-        if alike:
-            return alike[0]
-        if column.isdecimal() and len(column) < 9 and 1 <= int(column) <= len(self.names):
-            return int(column) - 1
-        raise InputError(f"There is no column {quoted(column)}. The table has {counted(len(self.names), 'column')}: {listed(self.names)}.")
+        for key in (_key, _letters):
+            alike = [index for index, name in enumerate(self.names) if key(name) == key(column) != ""]
+            if len(alike) > 1:
+                raise InputError(f"{quoted(column)} could mean {listed(self.names[i] for i in alike)}.")
+            if alike:
+                return alike[0]
+            if column.isdecimal() and len(column) < 9 and 1 <= int(column) <= len(self.names):
+                return int(column) - 1
+        count = counted(len(self.names), "column")
+        raise InputError(f"There is no column {quoted(column)}. The table has {count}: {listed(self.names)}.")
 
     def _column(self, index: int) -> Column:
         name, cells = self.names[index], self._body.columns[index]
         if self._kinds[index] < NUMBER:
             example = cells.filter(filled(cells))[:1].to_pylist()
             cause = f"holds text, such as {quoted(example[0])}" if example else "is empty"
-            raise InputError(f"{quoted(name)} {cause}. The columns with numbers are: {listed(self.numeric) or 'none'}.")
+            raise InputError(
+                f"{quoted(name)} {cause}. The columns with numbers are: {listed(self.numeric) or 'none'}."
+            )
         if index not in self._columns:
-            self._columns[index] = read_column(name, cells, self._kinds[index], self._taken, insist=self._insist)
+            self._columns[index] = read_column(
+                name, cells, self._kinds[index], self._taken, insist=self._insist
+            )
         return self._columns[index]
 
     @property
@@ -189,11 +227,14 @@ class Table:
         values = values[np.isfinite(values)]
         if len(values) < 2 or values.min() == values.max():
             return "is constant" if len(values) > 1 else "has fewer than two numbers"
-        steps, whole = np.diff(values), not (values % 1).any()
-        unnamed = self._taken.header and not self._header[index]
-        if whole and (ROW_NUMBER.fullmatch(self.names[index]) or (unnamed and index == 0 and len(set(values)) == len(values))):
+        name, steps = self.names[index], np.diff(values)
+        counts = bool((steps == 1).mean() > 0.5)
+        row_names = index == 0 and self._taken.header and not self._header[0] and (steps != 0).all()
+        if (IDENTIFIER.fullmatch(name) or (counts and COUNTER.fullmatch(name)) or row_names) and not (
+            values % 1
+        ).any():
             return "only numbers the rows"
-        return "counts the rows" if values[0] in {0, 1} and (steps == 1).all() else None
+        return "counts the rows" if counts and values[0] in {0, 1} else None
 
     def _dropped(self, rows: list[int], indices: list[int]) -> tuple[Dropped, ...]:
         dropped = []
@@ -213,11 +254,20 @@ class Table:
 def _text(cell: Any, decimal: str) -> str:
     if pd.isna(cell):
         return ""
-    return exact(float(cell)).replace(".", decimal) if isinstance(cell, float | np.floating) else str(cell).strip()
+    return (
+        exact(float(cell)).replace(".", decimal)
+        if isinstance(cell, float | np.floating)
+        else str(cell).strip()
+    )
 
 
 def _key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _letters(name: str) -> str:
+    """So that body_mass finds Body Mass."""
+    return "".join(filter(str.isalnum, _key(name)))
 
 
 def _unique(header: Row) -> tuple[str, ...]:

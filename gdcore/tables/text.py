@@ -1,39 +1,59 @@
-"""Bytes to text."""
+"""Bytes to UTF-8, which the rest of the reader works on."""
 
+import io
 import re
 
 import chardet
+import numpy as np
 
 from gdcore.errors import InputError
 
 _FORMATS = "Save the table as CSV, TSV, text, xlsx, xls or ods."
-_MARKUP = re.compile(rb'\s*(?:(?P<JSON>\{\s*"|\[\s*[\[{])|(?P<HTML><!doctype|<html|<table)|(?P<XML><\?xml))', re.I)
+_MARKUP = re.compile(
+    rb'\s*(?:(?P<JSON>\{\s*"|\[\s*[\[{])|(?P<HTML><!doctype|<html|<table)|(?P<XML><\?xml))', re.I
+)
+_FIGURES = b"0123456789.,;-\t\r\n"
 
 
-def decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    # Figures say nothing about the encoding, and drown out the few words that do. UTF-16 needs every byte.
-    words = content if b"\0" in content[:99] else content[:16] + content[16:].translate(None, b"0123456789.,;-\t\r\n")
+def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text, and the name of the encoding that it was in."""
+    wide = b"\0" in content[:100]
+    if content.isascii() and not wide and not encoding:
+        return content, "utf-8"
+    # Figures say nothing about the encoding, and drown out the few words that do.
+    words = content if wide else content[:16] + content[16:].translate(None, _FIGURES)
     found = chardet.detect(words, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(words) + 1)
     encoding = encoding or found["encoding"]
     try:
-        return content.decode(encoding or "utf-8", "replace" if encoding else "strict"), encoding or "utf-8"
+        text = content.decode(encoding, "replace") if encoding else content.decode()
     except LookupError:
         raise InputError(f"There is no text encoding called {encoding!r}.") from None
     except UnicodeError:
         kind = str(found["mime_type"])
         what = "a picture" if kind.startswith("image/") else "not a text file or a workbook"
         raise InputError(f"This is {what} ({kind}). {_FORMATS}") from None
+    return text.encode(errors="replace"), encoding or "utf-8"
 
 
-def plain_lines(text: str) -> bytes:
-    """UTF-8 with one kind of line end, which the rest of the reader works on."""
-    data = text.lstrip("\ufeff").encode(errors="replace").replace(b"\0", b"").rstrip(b"\x1a")
+def plain_lines(data: bytes) -> bytes:
+    """The same text with every line ending in a line feed, and without the padding that exports leave."""
+    data = data.removeprefix("\ufeff".encode()).replace(b"\0", b"").rstrip(b"\x1a")
     if b"\r" in data:
-        # Python's csv module on Windows is a common source of the first kind.
-        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        codes = np.frombuffer(data, np.uint8)
+        if ((codes[:-1] == ord("\r")) > (codes[1:] == ord("\n"))).any():
+            # Python's csv module on Windows is a common source of the first kind.
+            data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if not data or data.isspace():
         raise InputError("The file is empty.")
     if markup := _MARKUP.match(data):
         raise InputError(f"This is {markup.lastgroup}, not rows and columns. {_FORMATS}")
     return data
+
+
+def line_offset(data: bytes, lines: int) -> int:
+    """Where the text after this many lines begins."""
+    if lines > 2000:
+        ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+        return int(ends[lines - 1]) + 1 if lines <= len(ends) else len(data)
+    stream = io.BytesIO(data)
+    return sum(len(stream.readline()) for _ in range(lines))

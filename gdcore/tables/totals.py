@@ -12,11 +12,12 @@ from gdcore.tables.figures import read_figures
 from gdcore.tables.kinds import MEASURE, NUMBER, Kinds
 
 _TOTAL = (
-    r"(?:grand |sub[ -]?)?tota(?:ls?|le|al|ux)|sum|summe|gesamt\w*|insgesamt|somme|suma|razem|итого|всего|合计|合計|总计|합계"
+    r"(?:grand |sub[ -]?)?tota(?:ls?|le|al|ux)|sum|summe|gesamt\w*|insgesamt|somme|suma|razem"
+    r"|итого|всего|合计|合計|总计|합계"
 )
 _STATISTIC = (
-    r"mean|average|avg|median|min|minimum|max|maximum|count|n|all|overall|sd|st(?:an)?d(?:ard)?\.? ?(?:dev\w*)?"
-    r"|variance|mittelwert|durchschnitt|moyenne|media|promedio"
+    r"mean|average|avg|median|min|minimum|max|maximum|count|n|all|overall|variance"
+    r"|sd|st(?:an)?d(?:ard)?\.? ?(?:dev\w*)?|mittelwert|durchschnitt|moyenne|media|promedio"
 )
 _SUMMARY = re.compile(rf"(?i)\W*(?:(?P<total>{_TOTAL})|{_STATISTIC})\W*(?:\(.*\))?")
 _LAST_ROWS = 8
@@ -47,7 +48,12 @@ def summaries(body: Body, keep: Mask, blank: Mask, expected: Kinds, decimal: str
         column = texts[index].index(label)
         unique = not np.any(pc.equal(body.columns[column][:row], label))
         word = _SUMMARY.fullmatch(label)
-        confirmed = (word and word["total"]) or expected[column] >= NUMBER or blank[row - 1] or len(labels) - block > 2
+        confirmed = (
+            (word and word["total"])
+            or expected[column] >= NUMBER
+            or blank[row - 1]
+            or len(labels) - block > 2
+        )
         if (unique and confirmed) or _agrees(values[row], _mean(values[:row]), 5e-3).mean() > 0.5:
             return np.union1d(found, last[index:]).astype(np.intp)
     if unlabelled and _is_bare_total(values, rows, has_label=not texts[-1][0][:1].isdigit()):
@@ -56,12 +62,14 @@ def summaries(body: Body, keep: Mask, blank: Mask, expected: Kinds, decimal: str
 
 
 def _labelled(body: Body, keep: Mask) -> Indices:
-    """Rows with a word for a total in one of their first two cells."""
-    found = np.zeros(len(body), dtype=bool)
-    for cells in body.columns[:2]:
-        wordy = np.flatnonzero(pc.greater_equal(cells, "A"))
-        found[wordy] |= matches(cells.take(wordy), rf"(?i)(.*\W)?(?:{_TOTAL})(\W.*)?")
-    return np.flatnonzero(found & keep)
+    """Rows with a word for a total in one of their first two cells. A table that has any shows one early."""
+    for size in (5000, len(body)):
+        found = np.any(
+            [matches(cells[:size], rf"(?i)(.*\W)?(?:{_TOTAL})(\W.*)?") for cells in body.columns[:2]], axis=0
+        )
+        if not found.any():
+            break
+    return np.flatnonzero(found & keep[:size])
 
 
 def _subtotals(values: Array, labelled: Indices) -> list[int]:
@@ -80,8 +88,10 @@ def _is_bare_total(values: Array, rows: Indices, *, has_label: bool) -> bool:
     """Whether the last row adds up the rest in every column that it fills, whatever it is called."""
     last, given = values[rows[-1]], np.isfinite(values[rows[-1]])
     agree = _agrees(last, np.nansum(values[: rows[-1]], axis=0), 1e-9)
-    # 1, 2, 3 and 1, 2, 3, 6 end in their own sums by chance.
-    return bool(len(rows) > (3 if has_label else 4) and given.sum() > 1 and agree[given].all())
+    if len(rows) < 4 or given.sum() < 2 or not agree[given].all():
+        return False
+    # 1, 2, 3, 6 ends in its own sum by chance, and then so does every multiple of it.
+    return has_label or bool(len(rows) > 4 and np.linalg.matrix_rank(np.nan_to_num(values[:, given])) > 1)
 
 
 def _mean(values: Array) -> Array:
@@ -89,4 +99,4 @@ def _mean(values: Array) -> Array:
 
 
 def _agrees(stated: Array, computed: Array, rounding: float = 1e-3) -> Mask:
-    return np.isclose(stated, computed, rtol=rounding, atol=0) & (stated != 0)
+    return np.asarray(np.isclose(stated, computed, rtol=rounding, atol=0) & (stated != 0))

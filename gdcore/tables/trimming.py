@@ -1,11 +1,13 @@
 """Taking out of the body what is not data: blank lines, comments, totals, footers and any second table."""
 
+from functools import reduce
+
 import numpy as np
 import pyarrow.compute as pc
 
 from gdcore.problem import Indices
 from gdcore.tables.body import Body
-from gdcore.tables.cells import Mask, matches
+from gdcore.tables.cells import Mask, initials, matches
 from gdcore.tables.headers import COMMENT
 from gdcore.tables.kinds import EMPTY, NUMBER, Kinds, Row, hits_and_misses, kinds_of_rows
 from gdcore.tables.separators import RULE
@@ -19,8 +21,13 @@ def trimmed(
     body: Body, header: Row | None, expected: Kinds, decimal: str, *, find_end: bool
 ) -> tuple[Body, list[str]]:
     """The rows of data, and notes on the rest."""
+    firsts = initials(body.columns[0])
+
+    def starting(characters: str) -> Indices:
+        return np.flatnonzero(reduce(np.logical_or, (firsts == code for code in characters.encode())))
+
     blank = np.zeros(len(body), dtype=bool)
-    blank[body.rows_where(lambda _, cells: pc.equal(pc.utf8_ltrim(cells, RULE), ""))] = True
+    blank[body.rows_where(starting(RULE), lambda _, cells: pc.equal(pc.utf8_ltrim(cells, RULE), ""))] = True
     keep = ~blank
     notes = []
 
@@ -30,11 +37,11 @@ def trimmed(
             more = f", and {len(rows) - 1:,} more" if len(rows) > 1 else ""
             notes.append(f"Left out {what}: line {body.lines[rows[0]]:,}, {_start(body, rows[0])}{more}.")
 
-    marked = np.flatnonzero(pc.less(body.columns[0], "0")) if len(body) else np.arange(0)
-    marked = np.union1d(marked[~blank[marked]], np.flatnonzero(pc.starts_with(body.columns[0], "`")))
-    leave_out(marked[matches(body.columns[0].take(marked), f"(?s){COMMENT}.*")], "a comment")
+    if len(marked := starting("#/%`")):
+        leave_out(marked[matches(body.columns[0].take(marked), f"(?s){COMMENT}.*")], "a comment")
     if header:
-        repeats = body.rows_where(lambda index, cells: pc.equal(cells, header[index]))
+        alike = np.flatnonzero(pc.equal(body.columns[0], header[0]))
+        repeats = body.rows_where(alike, lambda i, cells: pc.equal(pc.utf8_trim_whitespace(cells), header[i]))
         leave_out(repeats, "a repeat of the header")
     if find_end:
         end = _second_table(body, keep, expected)
@@ -53,7 +60,9 @@ def _start(body: Body, row: int) -> str:
 
 def _second_table(body: Body, keep: Mask, expected: Kinds) -> int:
     """The first row of different names that follows a blank line or a title."""
-    wordy = np.asarray(pc.greater_equal(body.columns[int(np.argmax(expected >= NUMBER))], "A"), dtype=bool)
+    if keep.all():
+        return len(body)
+    wordy = initials(body.columns[int(np.argmax(expected >= NUMBER))]) >= ord("A")
     # A title may stand between the blank line and the names.
     after_gap = np.convolve(~keep, [False, True, True])[: len(keep)]
     rows = np.flatnonzero(wordy & keep & after_gap)[: _CELLS_EXAMINED // len(expected)]

@@ -22,8 +22,8 @@ POINT = "\x1f"
 
 _REFUSALS = {
     "password": "The workbook is protected by a password. Save a copy without one.",
-    "damaged": "This is not a workbook that can be opened: it is damaged, or another kind of document or archive.",
-    "size": "The sheet spans too many cells. Delete any stray cell far from the table, or save the table as CSV.",
+    "damaged": "This is not a workbook that can be opened: it is damaged, or another kind of file.",
+    "size": "The sheet spans too many cells. Delete any stray cell far from the table, or save it as CSV.",
 }
 
 
@@ -51,7 +51,9 @@ def read_sheet(content: bytes, name: str | None) -> Sheet:
             timeout=WORKBOOK_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        raise InputError(f"The workbook took over {WORKBOOK_SECONDS} seconds to open. Save the table as CSV.") from None
+        raise InputError(
+            f"The workbook took over {WORKBOOK_SECONDS} seconds to open. Save the table as CSV."
+        ) from None
     if done.returncode:
         words = done.stderr.lower()
         cause = "size" if b"memory" in words or b"limit" in words else "damaged"

@@ -1,0 +1,99 @@
+import io
+import zipfile
+from datetime import date
+
+import openpyxl
+import pandas as pd
+import pytest
+import xlwt
+
+from gdcore import InputError
+from gdcore.tables import Hints, read_table, workbook
+
+ROWS = [["size", "cost"], [1.234, 10], [2.345, 30.5], [0.1 + 0.7, 20]]
+
+
+def xlsx(cells=(), hidden=(), **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+        for place in cells:
+            sheet[place] = "stray"
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def xls(data):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("data")
+    for i, row in enumerate(data):
+        for j, cell in enumerate(row):
+            sheet.write(i, j, cell)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def ods(data):
+    pd.DataFrame(data).to_excel(file := io.BytesIO(), engine="odf", header=False, index=False)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("save", [xlsx, xls, ods])
+def test_each_kind_of_workbook_keeps_every_digit(save):
+    dataset = read_table(save(data=ROWS)).select(["size"], "cost").dataset
+    assert (dataset.x[:, 0].tolist(), dataset.y.tolist()) == ([1.234, 2.345, 0.1 + 0.7], [10, 30.5, 20])
+
+
+def test_the_first_visible_sheet_with_a_table_is_taken_unless_another_is_named():
+    content = xlsx(
+        hidden=["old"], notes=[["Read me"], [1, 2]], old=ROWS, data=ROWS, more=[["a", "b"], [1, 2]], blank=[]
+    )
+    table = read_table(content)
+    assert (table.understood.sheet, table.sheets) == ("data", ("notes", "old", "data", "more", "blank"))
+    assert read_table(content, Hints(sheet="MORE")).names == ("a", "b")
+    for name, cause in (("blank", "“blank” is empty"), ("gone", "no sheet “gone”. The sheets are “notes”")):
+        with pytest.raises(InputError, match=cause):
+            read_table(content, Hints(sheet=name))
+
+
+def test_a_sheet_with_a_title_dates_errors_and_a_total_reports_its_own_row_numbers():
+    rows = [[date(2024, 1, 5), 1], [date(2024, 1, 6), "#DIV/0!"], [date(2024, 1, 19), 4], ["Total", 5]]
+    content = xlsx(data=[[], ["Sales\nreport"], [], [None, "day", "sold"], *([None, *row] for row in rows)])
+    table = read_table(content)
+    selection = table.select(["1"], "2")
+    assert (table.names, selection.dataset.x[:, 0].tolist()) == (("day", "sold"), [0, 14])
+    assert selection.dropped == ((6, "sold", "#DIV/0!", "it is not a number"),)
+
+
+def test_decimal_commas_in_text_cells_leave_true_numbers_alone():
+    dataset = read_table(xlsx(data=[["a", "b"], [1.234, "2,5"], [2.345, "1.200"]])).select(["a"], "b").dataset
+    assert (dataset.x[:, 0].tolist(), dataset.y.tolist()) == ([1.234, 2.345], [2.5, 1200])
+
+
+def test_a_stray_cell_some_way_off_is_passed_over():
+    table = read_table(xlsx(cells=["AZ5000"], data=ROWS))
+    assert (table.names, table.rows) == (("size", "cost"), 3)
+
+
+@pytest.mark.parametrize("place", ["XFD1048576", "CA1000000"])
+def test_a_stray_cell_that_would_fill_the_memory_is_named_as_the_cause(place):
+    with pytest.raises(InputError, match="stray cell"):
+        read_table(xlsx(cells=[place], data=ROWS))
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_UNPACKED", 1000)
+    with pytest.raises(InputError, match="unpacks to"):
+        read_table(xlsx(data=ROWS))
+
+
+def test_an_archive_or_a_damaged_file_is_not_a_workbook():
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("data.csv", "1,2\n3,4\n")
+    for content in (file.getvalue(), xls(ROWS)[:600]):
+        with pytest.raises(InputError, match="not a workbook that can be opened"):
+            read_table(content)
