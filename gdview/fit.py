@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TextIO
 import numpy as np
 
 from gdcore import LeastSquares, Run, descend
+from gdcore.datasets import Scaling
 from gdcore.descent import MAX_STEPS
 from gdcore.numerals import brief, counted
 
@@ -29,7 +30,12 @@ _DROPPED_SHOWN = 5
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a CSV, TSV, text, xlsx, xls or ods file; - for standard input")
-    add("--x", action="append", metavar="COL", help="a feature: a header, or a position from 1; may be repeated")
+    add(
+        "--x",
+        action="append",
+        metavar="COL",
+        help="a feature: a header, or a position from 1; may be repeated",
+    )
     add("--y", metavar="COL", help="the target")
     add("--rate", type=float, metavar="R", help="the learning rate (default: the best for the curvature)")
     add("--steps", type=int, metavar="N", help=f"default: until converged, up to {MAX_STEPS:,}")
@@ -40,7 +46,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("correcting how the file is read").add_argument
     switch = argparse.BooleanOptionalAction
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--separator", type=lambda word: _SEPARATORS.get(word, word), help="a character, tab, space or aligned")
+    add(
+        "--separator",
+        type=lambda word: _SEPARATORS.get(word, word),
+        help="a character, tab, space or aligned",
+    )
     add("--decimal", type=lambda word: _MARKS.get(word, word), help="the decimal mark: point or comma")
     add("--header", action=switch, help="whether a row names the columns")
     add("--day-first", action="store_const", const=True, help="01/02/2024 is 1 February")
@@ -53,7 +63,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     table, selection = _read(args)
-    data = selection.dataset.scaled("raw" if args.raw else "standardised")
+    scaling: Scaling = "raw" if args.raw else "standardised"
+    data = selection.dataset.scaled(scaling)
     problem = data.least_squares(args.half)
     result = _descend(problem, args.rate, args.steps)
     with np.errstate(all="ignore"):
@@ -63,7 +74,9 @@ def run(args: argparse.Namespace) -> None:
     loss = math.nan if result.cut_short else float(result.losses[-1])
     notes = [*table.notes, *selection.notes, *_dropped(selection)]
     if len(problem.bowl.curvatures) < problem.size:
-        notes.append("The x columns depend on one another, so many fits are equally good. These are two of them.")
+        notes.append(
+            "The x columns depend on one another, so many fits are equally good. These are two of them."
+        )
 
     if args.json:
         _say(notes[1:], sys.stderr)
@@ -80,16 +93,26 @@ def run(args: argparse.Namespace) -> None:
         }
         print(json.dumps(report, indent=2))
         return
-    labels = [*(f"slope of {name}" for name in data.x_names), "intercept", "loss (1/2n)" if args.half else "loss (1/n)"]
+    digits = 14 if math.isclose(result.rate, problem.stability_limit, rel_tol=1e-5) else 6
+    labels = [
+        *(f"slope of {name}" for name in data.x_names),
+        "intercept",
+        "loss (1/2n)" if args.half else "loss (1/n)",
+    ]
     rows = zip(labels, [*found, loss], [*exact, problem.least_loss], strict=True)
     lines = [
         *notes,
         "",
-        f"Fitting {data.y_name} on {selection.rows_used:,} rows, with x {'as it is' if args.raw else 'standardised'}.",
-        f"{counted(result.planned, 'step')} from zero at rate {brief(result.rate, 6)}; "
-        f"the stability limit is {brief(problem.stability_limit, 6)}.",
+        f"Fitting {data.y_name} on {selection.rows_used:,} rows, with x {scaling}.",
+        f"{counted(result.planned, 'step')} from zero at rate {brief(result.rate, digits)}; "
+        f"the stability limit is {brief(problem.stability_limit, digits)}.",
         "",
-        *_aligned([("in the file's units", "descent", "exact"), *((label, _digits(a), _digits(b)) for label, a, b in rows)]),
+        *_aligned(
+            [
+                ("in the file's units", "descent", "exact"),
+                *((label, _digits(a), _digits(b)) for label, a, b in rows),
+            ]
+        ),
         "",
         f"Verdict: {result.verdict.kind}. {result.verdict.message}",
     ]
@@ -97,7 +120,11 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _read(args: argparse.Namespace) -> tuple["Table", "Selection"]:
-    from gdcore.tables import MAX_BYTES, Hints, read_table  # brings in pandas, which `gdlab --help` can do without
+    from gdcore.tables import (
+        MAX_BYTES,
+        Hints,
+        read_table,
+    )  # brings in pandas, which `gdlab --help` can do without
 
     hints = Hints(**{field.name: getattr(args, field.name) for field in fields(Hints)})
     with sys.stdin.buffer if args.file == "-" else Path(args.file).open("rb") as file:

@@ -1,0 +1,142 @@
+import argparse
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from gdcore import InputError
+from gdview import fit
+
+HOUSES = "size,price\n1,300\n2,500\n"
+
+
+@pytest.fixture
+def gdlab(tmp_path, capsys):
+    def run(source, flags=""):
+        if isinstance(source, str):
+            (tmp_path / "data.csv").write_text(source, encoding="utf-8")
+            source = tmp_path / "data.csv"
+        fit.add_arguments(parser := argparse.ArgumentParser())
+        fit.run(parser.parse_args([str(source), *(flags.split() if isinstance(flags, str) else flags)]))
+        return capsys.readouterr()
+
+    return run
+
+
+def parsed(output):
+    return json.loads(output.out, parse_constant=pytest.fail)
+
+
+def test_json_has_the_published_keys_and_the_file_s_own_units(gdlab):
+    output = gdlab(HOUSES, "--x size --y price --json")
+    assert output.err == ""
+    assert parsed(output) == {
+        "rows_used": 2,
+        "rows_dropped": 0,
+        "weights": [pytest.approx(200)],
+        "intercept": pytest.approx(100),
+        "loss": pytest.approx(0),
+        "exact_weights": [pytest.approx(200)],
+        "exact_intercept": pytest.approx(100),
+        "stability_limit": pytest.approx(1),
+        "verdict": "converged",
+    }
+
+
+def test_ng_s_two_houses_give_the_course_s_numbers(gdlab):
+    report = parsed(gdlab(HOUSES, "--raw --half --rate 0.01 --steps 10000 --json"))
+    assert [*report["weights"], report["intercept"]] == pytest.approx([199.9929, 100.0116], abs=1e-4)
+    assert report["stability_limit"] == pytest.approx(0.583592, abs=1e-6)
+
+
+@pytest.mark.parametrize("scaling", ["", "--raw"])
+def test_a_default_run_on_several_columns_reaches_the_exact_plane_in_the_order_asked(gdlab, scaling):
+    rows = "".join(f"{a},{b},{2 * a - 3 * b + 5}\n" for a, b in [(1, 2), (2, 3), (3, 7), (4, 6), (5, 9)])
+    report = parsed(gdlab("a,b,y\n" + rows, f"--x B --x 1 --y y --json {scaling}"))
+    assert [*report["weights"], report["intercept"]] == pytest.approx([-3, 2, 5], rel=1e-10)
+    assert report["verdict"] == "converged"
+
+
+@pytest.mark.parametrize("first", [2000, 1_700_000_000])
+def test_a_valley_too_narrow_for_the_step_limit_is_slow_and_still_has_its_exact_answer(gdlab, first):
+    report = parsed(gdlab(f"t,y\n{first},1\n{first + 1},3\n{first + 2},5\n", "--raw --json"))
+    assert (report["verdict"], report["exact_weights"]) == ("slow", [pytest.approx(2)])
+
+
+def test_an_overflow_gives_nulls_in_json_and_words_in_the_table(gdlab):
+    report = parsed(gdlab(HOUSES, "--rate 50 --json"))
+    assert [report[key] for key in ("verdict", "weights", "intercept", "loss")] == [
+        "diverged",
+        [None],
+        None,
+        None,
+    ]
+    assert "overflowed" in gdlab(HOUSES, "--rate 50").out
+
+
+def test_the_table_shows_the_reading_the_dropped_rows_and_both_fits(gdlab):
+    text = " ".join(gdlab(HOUSES + "3,?\n").out.split())
+    for words in (
+        "separated by commas",
+        "line 4, price = “?”",
+        "slope of size 200 200",
+        "Verdict: converged",
+    ):
+        assert words in text
+
+
+def test_with_json_a_doubtful_reading_goes_to_standard_error_and_a_flag_corrects_it(gdlab):
+    text = "x;y\n1;1.200\n2;2.400\n"
+    assert "can be read two ways" in gdlab(text, "--json").err
+    assert parsed(gdlab(text, "--json --decimal comma"))["weights"] == [pytest.approx(1200)]
+
+
+def test_the_column_not_given_is_chosen(gdlab):
+    assert "slope of price" in gdlab(HOUSES, "--y size").out
+    assert "Fitting size" in gdlab(HOUSES, "--x price").out
+
+
+def test_control_characters_never_reach_the_terminal(gdlab):
+    text = "\x1b[2Jsize,price\n1,300\n\x1b]0;x\x07,1\n2,500\n"
+    assert "\\x1b[2Jsize" in (out := gdlab(text, "--x 1 --y 2").out)
+    with pytest.raises(InputError) as refusal:
+        gdlab(text, "--x 9 --y 2")
+    assert not {"\x1b", "\x07"} & set(out + str(refusal.value))
+
+
+@pytest.mark.parametrize(
+    "flags", ["--rate 0", "--rate -1", "--rate nan", "--rate inf", "--steps 0", "--x age"]
+)
+def test_an_impossible_setting_is_refused(gdlab, flags):
+    with pytest.raises(InputError):
+        gdlab(HOUSES, flags)
+
+
+def test_it_reads_standard_input_on_an_ascii_terminal_without_the_app_s_libraries():
+    code = "import sys, gdview.cli; gdview.cli.main(); assert not {'streamlit', 'plotly'} & set(sys.modules)"
+    done = subprocess.run(
+        [sys.executable, "-c", code, "fit", "-", "--raw"],
+        input=HOUSES.replace("size", "Größe").encode(),
+        env={**os.environ, "PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+        check=True,
+    )
+    assert b"slope of Gr\\xf6\\xdfe" in done.stdout
+
+
+def test_published_files_give_their_lines_by_descent(gdlab, published):
+    for case in json.loads((published / "manifest.json").read_text()):
+        report = parsed(
+            gdlab(published / case["file"], ["--x", str(case["x"]), "--y", str(case["y"]), "--json"])
+        )
+        found = [*report["weights"], report["intercept"], report["loss"]]
+        assert found == pytest.approx([case["slope"], case["intercept"], case["mse"]], rel=1e-9), case["file"]
+
+
+def test_nedrich_s_run_is_reproduced_and_is_not_called_converged(gdlab, published):
+    report = parsed(gdlab(published / "mattnedrich_data.csv", "--raw --rate 0.0001 --steps 1000 --json"))
+    found = [*report["weights"], report["intercept"], report["loss"]]
+    assert found == pytest.approx([1.47774408519, 0.0889365199374, 112.614810116], rel=1e-9)
+    assert report["verdict"] == "slow"
