@@ -7,7 +7,14 @@ import streamlit as st
 from gdview import page, server
 
 PAGES = Path(__file__).with_name("pages")
-TITLES = {"rates": "Learning rates"}
+TITLES = {
+    "rates": "Learning rates",
+    "hill": "One step at a time",
+    "line": "Fitting a line",
+    "scaling": "Scaling",
+    "batches": "Batches",
+    "optimizers": "Optimizers",
+}
 
 
 def main() -> None:
@@ -17,4 +24,4 @@ def main() -> None:
     st.navigation(pages, position="top").run()
 
 
-app = st.App(main, routes=server.ROUTES, lifespan=server.warm_up)
+app = st.App(main, routes=server.routes(TITLES), lifespan=server.warm_up)

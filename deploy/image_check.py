@@ -12,7 +12,9 @@ RUN = ["buildah", "run", os.environ["GDLAB_CONTAINER"], "--"]
 
 
 def test_the_image_serves_a_classroom_as_an_ordinary_user():
-    config = json.loads(subprocess.check_output(["buildah", "inspect", "--type=image", "gdlab"]))["Docker"]["config"]
+    config = json.loads(subprocess.check_output(["buildah", "inspect", "--type=image", "gdlab"]))["Docker"][
+        "config"
+    ]
     health = [*RUN, *config["Healthcheck"]["Test"][1:]]
     assert int(subprocess.check_output([*RUN, "id", "-u"])) != 0
     assert subprocess.run(health, capture_output=True, check=False).returncode != 0

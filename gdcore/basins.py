@@ -59,6 +59,21 @@ def basins(
     return Basins(x, y, labels.reshape(len(y), len(x)), minima, problem.loss(minima))
 
 
+@np.errstate(all="ignore")
+def minima_within(problem: Problem, ranges: Sequence[Sequence[float]]) -> Array:
+    """The minima (found, d), lowest first, that lie below a coarse grid over `ranges`. It can miss some."""
+    box = np.array(ranges, dtype=float)
+    across = np.linspace(box[:, 0], box[:, 1], round(64 ** (1 / len(box))), axis=1)
+    starts = np.stack(np.meshgrid(*across), axis=-1).reshape(-1, len(box))
+    starts = starts[np.isfinite(problem.loss(starts))]
+    if not len(starts):
+        return starts
+    bottom = terrain.bottoms(problem, starts, starts)
+    inside = ((box[:, 0] <= bottom.points) & (bottom.points <= box[:, 1])).all(axis=1)
+    points = bottom.points[inside & (bottom.shapes == "minimum")]
+    return _grouped(points[problem.loss(points).argsort()], 1e-2 * np.ptp(box, axis=1))[1]
+
+
 def _arrivals(problem: Problem, starts: Array, tails: Array) -> tuple[Array, Any]:
     """The minimum below each run's last steps (steps, runs, 2), and whether they all lie at it."""
     ends = tails[-1]
@@ -75,4 +90,4 @@ def _grouped(points: Array, resolution: Array) -> tuple[Indices, Array]:
     while (unlabelled := labels == NONE).any():
         minima.append(points[unlabelled.argmax()])
         labels[unlabelled & (np.abs(points - minima[-1]) <= resolution).all(axis=1)] = len(minima) - 1
-    return labels, np.reshape(minima, (-1, 2))
+    return labels, np.reshape(minima, (-1, points.shape[1]))

@@ -51,6 +51,19 @@ class Dataset:
     def least_squares(self, half: bool = False) -> LeastSquares:
         return LeastSquares(self.x, self.y, half=half, names=self.x_names)
 
+    def reference_fit(self) -> Array:
+        """The weights and intercept according to scikit-learn, as a second opinion."""
+        from sklearn.linear_model import LinearRegression
+
+        model = LinearRegression().fit(self.x, self.y)
+        return np.append(model.coef_, model.intercept_)
+
+    def in_scaled_units(self, params: Array) -> Array:
+        """The reverse of `in_original_units`."""
+        weights = params[..., :-1]
+        intercept = params[..., -1:] + (weights * self.shift).sum(axis=-1, keepdims=True)
+        return np.concatenate([weights * self.scale, intercept], axis=-1)
+
     def in_original_units(self, params: Array) -> Array:
         """(..., d) -> (..., d): the same line, for x as it was before scaling."""
         weights = params[..., :-1] / self.scale
@@ -83,6 +96,13 @@ def synthetic(size: int, noise: float, outliers: int, seed: int) -> Dataset:
     strays = round(size * outliers / 100)
     y[:strays] += random.uniform(30, 60, strays)
     return Dataset(x[:, None], y, ("x",), "y")
+
+
+def years() -> Dataset:
+    """Made-up yearly figures. An x so far from zero gives a condition number of about 1e11."""
+    year = np.arange(1980.0, 2025.0)
+    sales = 40 + 2.5 * (year - 1980) + 8 * seeded(0).standard_normal(len(year))
+    return Dataset(year[:, None], sales.round(), ("year",), "sales (made up)")
 
 
 def seeded(seed: int) -> np.random.RandomState:

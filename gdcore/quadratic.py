@@ -93,3 +93,20 @@ class Bowl:
         never = (decay > 0).any(axis=-1) | (room <= 0) | np.isnan(steps)
         steps = np.where(never, np.inf, np.maximum(np.ceil(steps - 1e-9), 1))
         return np.where(self.is_bottom(start), 0, steps)
+
+
+@np.errstate(all="ignore")
+def contours_through(hessians: Array, gradients: Array, count: int) -> Array:
+    """For each quadratic in two parameters, its contour through the point where it has this gradient.
+
+    (n, 2, 2) and (n, 2) -> offsets from that point, (n, count, 2). A trough's pair of parallel lines
+    comes out as a very long ellipse.
+    """
+    curvatures, directions = np.linalg.eigh(hessians)
+    curvatures = np.maximum(curvatures, 1e-10 * curvatures[:, -1:])
+    # Where each direction is stretched by the root of its curvature, the contour is a circle.
+    errors = np.einsum("nij,ni->nj", directions, gradients) / np.sqrt(curvatures)
+    point = errors[:, :1] + 1j * errors[:, 1:]
+    around = point * np.exp(2j * np.pi * np.linspace(0, 1, count)) - point
+    offsets = np.stack([around.real, around.imag], axis=-1) / np.sqrt(curvatures)[:, None]
+    return np.asarray(np.einsum("nij,nkj->nki", directions, offsets))

@@ -24,6 +24,14 @@ def fastest(bowl: Bowl, start: ArrayLike) -> tuple[float, float]:
     return float(rates[needed.argmin()]), float(needed.min())
 
 
+def fastest_round(bowl: Bowl, start: ArrayLike) -> float:
+    """The roundest rate that needs at most 1% more steps than the fastest."""
+    best, fewest = fastest(bowl, start)
+    places = [10.0 ** (math.floor(math.log10(best)) - digits) for digits in range(15)]
+    rates = [rounded(way(best / place) * place, 15) for place in places for way in (round, math.floor)]
+    return float(rates[np.argmax(bowl.steps_needed(start, rates) <= 1.01 * fewest)])
+
+
 def suggest(bowl: Bowl, start: ArrayLike, steps: int) -> Suggestion:
     """Round rates that are too small, good and too large for this many steps, and are worth watching.
 
@@ -51,6 +59,11 @@ def ladder(bowl: Bowl, start: ArrayLike, steps: int) -> Array:
     crawl = _round_rates(min(suggestion.small / 5, limit / 200), limit / 2, 72, digits=2)
     edge = [rounded(share * limit, 3) for share in np.r_[0.52:0.89:0.02, 0.9:1.055:0.01, 1.1:1.51:0.1]]
     return np.unique(np.concatenate([crawl, edge, suggestion, [rounded(limit, 14)]]))
+
+
+def around(rate: float) -> Array:
+    """Over 100 round rates to try on either side of a good one, where no limit is known."""
+    return np.union1d(_round_rates(rate / 50, rate * 20, 125, digits=2), [rate])
 
 
 def _round_rates(low: float, high: float, count: int, digits: int) -> Array:

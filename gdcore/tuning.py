@@ -40,7 +40,7 @@ def candidates(problem: Problem, start: ArrayLike, optimizer: Optimizer) -> Arra
     way = terrain.length(bottom.points - starts)[0] if found else max(terrain.length(starts)[0], 1)
 
     if optimizer.edge is None:  # then the rate is about the length of a step
-        rates = np.geomspace(1e-4 * way, 10 * way, 50)
+        rates = np.geomspace(1e-4 * way, way, 50)  # a longer one can win only by a lucky throw
     else:
         # The curvatures that it will meet: at the bottom, at the start, and on average in between.
         met = np.array(

@@ -67,8 +67,8 @@ def on_a_bowl(run: "Run") -> Verdict:
     share = last / first
     percent = apart(100 * share, 100 if share > 0.5 else 100 * TOLERANCE)
     reason = f"{percent}% of the way to go: needs {counted(needed - run.planned, 'more step')}."
-    if run.rate > bowl.best_rate * (1 + ROUNDING):
-        advice = f"It overshoots at each step, and barely gains. Try {brief(bowl.best_rate)} or less."
+    if run.rate > bowl.best_rate and needed > 1.05 * bowl.steps_needed(run.params[0], bowl.best_rate):
+        advice = f"It overshoots at each step, which slows it. Try {brief(bowl.best_rate)} or less."
         return Verdict("slow", "Too large: zigzags", reason, advice)
     if run.rate >= 0.75 * bowl.best_rate:
         cure = "Standardise the data" if run.problem.rows else "Add momentum"

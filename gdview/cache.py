@@ -1,13 +1,10 @@
 """Remembering what settings lead to, within a fixed number of bytes."""
 
 from collections.abc import Callable, Hashable
-from functools import wraps
 from threading import Lock
 from typing import Any, Protocol, TypeVar
 
 from cachetools import LRUCache
-
-from gdview.settings import Settings
 
 
 class Sized(Protocol):
@@ -15,7 +12,6 @@ class Sized(Protocol):
     def nbytes(self) -> int: ...
 
 
-S = TypeVar("S", bound=Settings)
 V = TypeVar("V", bound=Sized)
 
 
@@ -36,13 +32,3 @@ class Store:
 
 
 SHARED = Store(megabytes=128)
-
-
-def cached(function: Callable[[S], V]) -> Callable[[S], V]:
-    """Remember a function of settings. Callers blank what it does not need, with `Settings.without`."""
-
-    @wraps(function)
-    def remembered(settings: S) -> V:
-        return SHARED.fetch((function, settings), lambda: function(settings))
-
-    return remembered

@@ -1,18 +1,19 @@
 """Widgets that show a visit's settings and send edits back to it. They hold no state of their own."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
 
-from gdcore.datasets import DIABETES_FEATURES
 from gdcore.numerals import exact
-from gdview.fitting import DATA_SETS
-from gdview.visit import Visit
+from gdcore.schedules import SCHEDULES
+from gdview.recipes import name_of, spell
+from gdview.visit import Edit, Visit
 
 
-def choice(visit: Visit[Any], key: str, options: Mapping[Any, str]) -> None:
-    st.selectbox(options=list(options), format_func=options.__getitem__, **_bound(visit, key))
+def choice(visit: Visit[Any], key: str, options: Mapping[Any, str], **bound: Any) -> None:
+    st.selectbox(options=list(options), format_func=options.__getitem__, **_bound(visit, key, **bound))
 
 
 def segments(visit: Visit[Any], key: str, options: Mapping[Any, str], **bound: Any) -> None:
@@ -29,12 +30,20 @@ def toggle(visit: Visit[Any], key: str) -> None:
     st.toggle(**_bound(visit, key))
 
 
-def number(visit: Visit[Any], key: str, step: float = 1) -> None:
+def number(visit: Visit[Any], key: str, step: float = 1, **bound: Any) -> None:
     """Bounds are left to the settings, which name a bad value in the same words wherever it came from."""
-    st.number_input(step=step, format="%d" if isinstance(step, int) else "%g", **_bound(visit, key))
+    st.number_input(step=step, format="%d" if isinstance(step, int) else "%g", **_bound(visit, key, **bound))
 
 
-def point(visit: Visit[Any], key: str, labels: Sequence[str], values: Sequence[float]) -> None:
+def text(visit: Visit[Any], key: str, **options: Any) -> None:
+    value = getattr(visit.settings, key)
+    st.text_input(
+        **_bound(visit, key, value=exact(value) if isinstance(value, float) else value or ""), **options
+    )
+
+
+def point(visit: Visit[Any], key: str, labels: Sequence[str], values: Sequence[float] = ()) -> None:
+    values = values or getattr(visit.settings, key)
     for index, (column, label) in enumerate(zip(st.columns(len(labels), gap="xsmall"), labels, strict=True)):
 
         def change(text: str, index: int = index) -> dict[str, object]:
@@ -43,35 +52,68 @@ def point(visit: Visit[Any], key: str, labels: Sequence[str], values: Sequence[f
         column.text_input(**_bound(visit, f"{key}.{index}", label, exact(values[index]), change))
 
 
-def button(visit: Visit[Any], label: str, changes: Mapping[str, object], **options: Any) -> None:
+def recipe(
+    visit: Visit[Any], key: str, made: Any, registry: Mapping[str, type], index: int | None = None
+) -> None:
+    """A field for each number of an optimizer or a schedule."""
+    path = key if index is None else f"{key}.{index}"
+    for name, value in asdict(made).items():
+
+        def change(text: str, name: str = name) -> dict[str, object]:
+            return {path: spell(made, registry, **{name: text})}
+
+        st.text_input(
+            **_bound(visit, f"{path}.{name}", name.replace("_", " ").capitalize(), exact(value), change)
+        )
+
+
+def schedule(visit: Visit[Any]) -> None:
+    made = visit.settings.schedule
+    titles = {key: kind.title for key, kind in SCHEDULES.items()}
+    choice(visit, "schedule", titles, value=name_of(made, SCHEDULES))
+    with st.container(horizontal=True, gap="xsmall"):
+        recipe(visit, "schedule", made, SCHEDULES)
+
+
+def several(visit: Visit[Any], key: str, options: Mapping[str, str], **bound: Any) -> None:
+    st.pills(
+        options=list(options),
+        selection_mode="multi",
+        format_func=options.__getitem__,
+        **_bound(visit, key, **bound),
+    )
+
+
+def button(visit: Visit[Any], label: str, changes: Edit, **options: Any) -> None:
     st.button(label, on_click=visit.edit, args=(changes,), **options)
 
 
-def data(visit: Visit[Any]) -> None:
-    choice(visit, "data", DATA_SETS)
-    if visit.settings.data == "diabetes":
-        choice(visit, "feature", DIABETES_FEATURES)
-    if visit.settings.data == "synthetic":
-        left, right = st.columns(2, gap="xsmall")
-        with left:
-            number(visit, "size", 50)
-            number(visit, "outliers", 5)
-        with right:
-            number(visit, "noise", 1.0)
-            number(visit, "seed")
+def seed(visit: Visit[Any]) -> None:
+    """One seed serves the data, the start and the shuffling. Its field goes wherever it is first asked for."""
+    if not visit.seed_shown:
+        visit.seed_shown = True
+        number(visit, "seed")
 
 
 def loss(visit: Visit[Any]) -> None:
     segments(visit, "half", {False: "1/n", True: "1/2n"})
 
 
+def fit(visit: Visit[Any], *, steps: bool = True) -> None:
+    toggle(visit, "standardise")
+    loss(visit)
+    if steps:
+        number(visit, "steps", 50)
+    start(visit)
+
+
 def start(visit: Visit[Any]) -> None:
     settings = visit.settings
     point(visit, "start", ["Start w", "Start b"], settings.start_point().tolist())
     guessing = settings.start == "random"
-    if guessing and settings.data != "synthetic":
-        number(visit, "seed")
-    if not guessing:
+    if guessing:
+        seed(visit)
+    else:
         button(visit, "Random start", {"start": "random"}, width="stretch")
 
 
@@ -91,7 +133,9 @@ def _bound(
     """The arguments that tie a widget to a setting."""
     name = f"{visit.kind.__name__}.{key}"
     value = getattr(visit.settings, key) if value is None else value
-    if st.session_state.get(name) != value:
+    # Refused text stays in its field, to be mended rather than typed again.
+    mending = isinstance(value, str) and visit.refused == {key} and name in st.session_state
+    if st.session_state.get(name) != value and not mending:
         st.session_state[name] = value
 
     def send() -> None:

@@ -24,16 +24,24 @@ BANDS[-1][0] = 1
 
 
 def flat(
-    x: Axis, y: Axis, traces: Sequence[Part], *, notes: Sequence[Part] = (), square: bool = False
+    x: Axis,
+    y: Axis,
+    traces: Sequence[Part],
+    *,
+    notes: Sequence[Part] = (),
+    ratio: float | None = None,
 ) -> Still:
-    """A 2D figure. The y title lies above the plot, where it reads upright and costs no width."""
-    y_title = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+    """A 2D figure. The y title lies above the plot, where it reads upright and costs no width.
+
+    `ratio` fixes the length of a unit of y, in units of x.
+    """
+    y_title = {"xref": "x domain", "yref": "y domain", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
     layout = {
         "xaxis": _flat_axis(x) | {"title": {"text": _text(x.title), "standoff": 2}},
-        "yaxis": _flat_axis(y),
+        "yaxis": _flat_axis(y) | ({"scaleanchor": "x", "scaleratio": ratio} if ratio else {}),
         "annotations": [y_title | {"text": _text(y.title), "showarrow": False, "borderpad": 0}, *notes],
     }
-    return Still({"data": list(traces), "layout": layout, "square": square}, (x, y))
+    return Still({"data": list(traces), "layout": layout}, (x, y))
 
 
 def solid(axes: Sequence[Axis], mesh: Sequence[Array], heights: Array, start: ArrayLike) -> Still:
@@ -74,6 +82,33 @@ def area(x: ArrayLike, y: ArrayLike, colour: str, outline: str = "transparent") 
     return line(x, y, outline, width=0.8) | {"fill": "toself", "fillcolor": colour}
 
 
+def contour(x: Array, y: Array, heights: Array, low: float, high: float) -> Part:
+    """The same bands as on a surface whose heights run from `low` to `high`."""
+    size = (high - low) / LEVELS
+    return {
+        "type": "contour",
+        **{"x": x, "y": y, "z": heights, "showscale": False, "autocontour": False},
+        "colorscale": [[0, SHADES[0]], [1, SHADES[-1]]],
+        "contours": {"start": low + size, "end": high - size / 2, "size": size},
+        "line": {"color": "ground-line", "width": 0.6},
+    }
+
+
+def regions(x: Array, y: Array, labels: ArrayLike, colours: Sequence[str]) -> Part:
+    """A grid of cells, each in the colour that its label is the index of."""
+    scale = [[(i + end) / len(colours), colour] for i, colour in enumerate(colours) for end in (0, 1)]
+    limits = {"zmin": -0.5, "zmax": len(colours) - 0.5}
+    return {
+        "type": "heatmap",
+        "x": x,
+        "y": y,
+        "z": np.asarray(labels),
+        "colorscale": scale,
+        "showscale": False,
+        **limits,
+    }
+
+
 def points(x: Array, y: Array) -> Part:
     size = float(np.interp(len(x), [10, 100, 500], [9, 5, 3]))
     return {"x": x, "y": y, "mode": "markers", "marker": {"color": "data", "size": size}}
@@ -88,8 +123,16 @@ def note(text: str, x: float, y: float, anchor: str = "left bottom", colour: str
 
 def padded(title: str, values: ArrayLike, margin: float = 0.06) -> Axis:
     low, high = float(np.min(values)), float(np.max(values))
-    room = margin * (high - low) or abs(high) or 1.0
+    room = max(margin * (high - low), 1e-9 * abs(high)) if high > low else abs(high) or 1.0
     return Axis(title, low - room, high + room)
+
+
+def framing(title: str, values: Array, start: float) -> Axis:
+    """An axis for a curve's heights and the start's. A pole or an explosion is let run out of the frame."""
+    finite = np.append(values[np.abs(values) < 1e150], np.clip(start, -1e150, 1e150))
+    lower, upper = np.quantile(finite, [0.1, 0.9])
+    room = 3 * (upper - lower) or np.inf
+    return padded(title, [*finite.clip(lower - room, upper + room), finite[-1]], margin=0.09)
 
 
 def _text(text: str) -> str:

@@ -1,21 +1,30 @@
 """The settings that every line-fit lesson shares, and the problem that they describe."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from gdcore import LeastSquares, datasets
 from gdcore.datasets import DIABETES_FEATURES, Dataset, Scaling
 from gdcore.numerals import rounded
 from gdcore.problem import Array
 from gdcore.rows import MAX_ROWS
-from gdview.cache import cached
-from gdview.settings import Number, Seed, Settings, Steps
+from gdview.cache import SHARED, Store
+from gdview.settings import Number, Seed, Settings, Steps, one_of
 
-DATA_SETS = {"diabetes": "Diabetes", "houses": "Two houses", "synthetic": "Synthetic"}
+if TYPE_CHECKING:
+    from gdcore.tables import Selection, Table
+
+DATA_SETS = {
+    "diabetes": "Diabetes",
+    "houses": "Two houses",
+    "synthetic": "Synthetic",
+    "years": "Years (made up)",
+}
+#: The settings that say which data, and so go with a visitor from page to page.
+DATA_KEYS = ("own", "data", "feature", "size", "noise", "outliers", "seed")
 MOST_POINTS = 1000  # drawn in a scatter; the fit always uses every row
 
 Start = Annotated[
@@ -24,28 +33,69 @@ Start = Annotated[
 ]
 
 
+class OwnData:
+    """A visitor's table and chosen columns. All that is worked out from it is kept here, and goes with it."""
+
+    def __init__(self, table: "Table", x: str, y: str) -> None:
+        self.table, self.x, self.y = table, x, y
+        self.selection: Selection = table.select([x], y)
+        self.store = Store(megabytes=96)
+
+
 class DataSettings(Settings):
-    data: Literal["diabetes", "houses", "synthetic"] = Field("diabetes", title="Data")
-    feature: str = Field(
-        "bmi",
-        pattern=f"^({'|'.join(DIABETES_FEATURES)})$",
-        title="Feature",
-        description="one of " + ", ".join(DIABETES_FEATURES),
+    own: OwnData | None = Field(None, exclude=True, description="left out")
+    data: Literal["diabetes", "houses", "synthetic", "years", "own"] = Field(
+        "diabetes",
+        title="Data",
+        description="one of diabetes, houses, synthetic, years, or own once you have loaded a table in this tab",
     )
+    feature: str = one_of(DIABETES_FEATURES, "Feature", default="bmi")
     size: int = Field(
         100, ge=2, le=MAX_ROWS, title="Rows", description=f"a whole number from 2 to {MAX_ROWS:,}"
     )
     noise: float = Field(3.0, ge=0, le=1000, title="Noise", description="a number from 0 to 1000")
     outliers: int = Field(0, ge=0, le=50, title="Outliers, %", description="a whole percentage up to 50")
     seed: Seed = 0
-    standardise: bool = Field(True, title="Standardise x")
     half: bool = Field(False, title="Loss")
 
+    @field_validator("data")
+    @classmethod
+    def _loaded(cls, data: str, info: ValidationInfo) -> str:
+        if data == "own" and not info.data.get("own"):
+            raise ValueError("there is no table")
+        return data
+
+    @property
+    def store(self) -> Store:
+        return self.own.store if self.own and self.data == "own" else SHARED
+
+    def scaled_fit(self, scaling: Scaling) -> "Fit":
+        recipe = {"diabetes": (self.feature,), "synthetic": (self.size, self.noise, self.outliers, self.seed)}
+        key = (Fit, self.data, recipe.get(self.data), scaling, self.half)
+        return self.store.fetch(key, lambda: Fit(self._dataset(), scaling, self.half))
+
+    def _dataset(self) -> Dataset:
+        match self.data:
+            case "diabetes":
+                return datasets.diabetes(self.feature)
+            case "houses":
+                return datasets.two_houses()
+            case "years":
+                return datasets.years()
+            case "synthetic":
+                return datasets.synthetic(self.size, self.noise, self.outliers, self.seed)
+        assert self.own
+        return self.own.selection.dataset
+
+
+class ScaledSettings(DataSettings):
+    standardise: bool = Field(True, title="Standardise x")
+
     def fit(self) -> "Fit":
-        return _fit(DataSettings.model_construct(**dict(self.for_scenery())))
+        return self.scaled_fit("standardised" if self.standardise else "raw")
 
 
-class FitSettings(DataSettings):
+class FitSettings(ScaledSettings):
     switches = ("view", "axis")
 
     steps: Steps = 100
@@ -57,43 +107,32 @@ class FitSettings(DataSettings):
         return self.fit().guess(self.seed) if self.start == "random" else np.array(self.start)
 
 
-@dataclass(frozen=True, eq=False)
 class Fit:
-    data: Dataset
-    scaling: Scaling
-    problem: LeastSquares
+    """A line to fit, with all that needs a pass over the rows done once."""
 
-    @property
-    def nbytes(self) -> int:
-        return self.data.x.nbytes + self.data.y.nbytes + 50_000
+    def __init__(self, raw: Dataset, scaling: Scaling, half: bool) -> None:
+        self.raw, self.scaling = raw, scaling
+        self.data = raw.scaled(scaling)
+        self.problem: LeastSquares = self.data.least_squares(half)
+        x, y = self.data.x[:, 0], self.data.y
+        self.nbytes = 3 * x.nbytes + 50_000
+        #: The x at each end of a drawn line: just past the data.
+        self.ends: Array = np.array([x.min(), x.max()]) + 0.06 * np.ptp(x) * np.array([-1, 1])
+        self.heights = (float(y.min()), float(y.max()))
+        sampled = len(y) > MOST_POINTS
+        shown = (
+            np.sort(np.random.default_rng(0).choice(len(y), MOST_POINTS, replace=False)) if sampled else ...
+        )
+        self.points: tuple[Array, Array] = x[shown], y[shown]
+        self._sizes = (np.sqrt(y @ y / len(y)) or 1.0) / np.array([np.sqrt(x @ x / len(x)), 1])
 
     @cached_property
-    def ends(self) -> Array:
-        """The x at each end of a drawn line: just past the data."""
-        low, high = self.data.x.min(), self.data.x.max()
-        return np.array([low - 0.06 * (high - low), high + 0.06 * (high - low)])
-
-    @cached_property
-    def shown(self) -> slice:
-        """The rows in the scatter: evenly spread through the table."""
-        return slice(None, None, -(-len(self.data.y) // MOST_POINTS))
+    def reference(self) -> Array:
+        """scikit-learn's answer."""
+        return self.data.reference_fit()
 
     def guess(self, seed: int) -> Array:
         """A random line whose height and tilt are about the size of the data."""
-        size = np.sqrt(np.mean(self.data.y**2)) or 1.0
-        guess = datasets.seeded(seed).standard_normal(2) * size / [np.sqrt(np.mean(self.data.x**2)), 1]
-        return np.array([rounded(value, 3) for value in guess])
-
-
-@cached
-def _fit(settings: DataSettings) -> Fit:
-    match settings.data:
-        case "diabetes":
-            data = datasets.diabetes(settings.feature)
-        case "houses":
-            data = datasets.two_houses()
-        case "synthetic":
-            data = datasets.synthetic(settings.size, settings.noise, settings.outliers, settings.seed)
-    scaling: Scaling = "standardised" if settings.standardise else "raw"
-    data = data.scaled(scaling)
-    return Fit(data, scaling, data.least_squares(settings.half))
+        return np.array(
+            [rounded(value, 3) for value in datasets.seeded(seed).standard_normal(2) * self._sizes]
+        )

@@ -1,17 +1,17 @@
 """The frame of a lesson: its opening sentence, any complaints, the player, and the verdicts in full."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from gdcore.numerals import exact
+from gdcore import Formula
 from gdview import controls
 from gdview.player import component
 from gdview.scene import LETTERS
-from gdview.visit import Visit
+from gdview.visit import Edit, Visit
 
 ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 STYLE = f"<style>{Path(__file__).with_name('page.css').read_text(encoding='utf-8')}</style>"
@@ -27,24 +27,60 @@ def text(words: str, kind: str = "plain") -> None:
     st.html(f'<p class="gd-{kind}"{role}>{escape(words)}</p>')
 
 
+def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    def row(tag: str, cells: Sequence[str]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    body = "".join(row("td", cells) for cells in rows)
+    st.html(f'<div class="gd-table" tabindex="0"><table>{row("th", head)}{body}</table></div>')
+
+
+def formula(problem: Formula) -> None:
+    """The loss, typeset, and its exact derivatives."""
+    d = "d" if problem.size == 1 else r"\partial "
+    slopes = zip(problem.variables, problem.gradient_latex, strict=True)
+    for line in [
+        f"L = {problem.latex}",
+        *(rf"\frac{{{d}L}}{{{d}{name}}} = {slope}" for name, slope in slopes),
+    ]:
+        st.markdown(f"$\\displaystyle {line}$")
+
+
+def download(label: str, name: str, make: Callable[[], str]) -> None:
+    """`make` runs only if the button is pressed."""
+    st.download_button(label, make, name, "text/plain", on_click="ignore")
+
+
 def show(
-    visit: Visit[Any], title: str, sentence: str, offers: Mapping[str, Mapping[str, object]] | None = None
+    visit: Visit[Any],
+    title: str,
+    sentence: str,
+    *,
+    presets: Mapping[str, str] | None = None,
+    offers: Mapping[str, Edit] | None = None,
 ) -> None:
-    """`offers` are one-click changes of settings, by their buttons' labels."""
+    """Both by their buttons' labels: `presets` are links' queries, and `offers` change the settings as they are."""
     # One container, always there: an element that appeared above the player would remount it.
     with st.container(key="lead", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.html(f'<div class="gd-lead"><h1>{escape(title)}</h1> {escape(sentence)}</div>')
             for label, changes in (offers or {}).items():
-                controls.button(visit, label, changes)
+                controls.button(visit, label, changes, type="primary")
+            if presets:
+                with st.container(
+                    horizontal=True, vertical_alignment="center", gap="xsmall", width="content"
+                ):
+                    st.html('<span class="gd-try">Try this</span>', width="content")
+                    for label, query in presets.items():
+                        controls.button(visit, label, query)
         for complaint in visit.complaints:
             text(complaint, "complaint")
-    component.show(visit.lesson.scene, visit.settings, visit.edit)
+    component.show(visit.lesson.scene, visit.settings, visit.replays, visit.edit)
 
 
 def verdicts(visit: Visit[Any]) -> None:
     items = "".join(
-        f"<li><b>{letter}, rate {exact(run.rate)}.</b> {escape(run.verdict.message)}</li>"
-        for letter, run in zip(LETTERS, visit.lesson.runs, strict=False)
+        f"<li><b>{track.name or letter}, rate {track.rate}.</b> {escape(run.verdict.message)}</li>"
+        for letter, track, run in zip(LETTERS, visit.lesson.scene.tracks, visit.lesson.runs, strict=False)
     )
     st.html(f'<ul class="gd-verdicts">{items}</ul>')

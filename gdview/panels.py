@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdcore import Run
 from gdcore.numerals import brief
 from gdcore.problem import Array
 from gdview import figures
@@ -19,47 +18,58 @@ VIEW = Switch("view", "View", {"3d": "3D", "contours": "Contours"})
 AXIS = Switch("axis", "Loss axis", {"linear": "Linear", "log": "Log"})
 
 
-def fit_stills(fit: Fit, start: Array, steps: int) -> dict[str, Still]:
-    problem, valley = fit.problem, Valley(fit.problem, start)
+def fit_stills(fit: Fit, start: Array, clock: Axis, *, equal_scales: bool = False) -> dict[str, Still]:
+    problem, valley = fit.problem, Valley(fit.problem, start, equal_scales=equal_scales)
     excess = 0.0 if problem.bowl.is_bottom(start) else float(problem.excess(start))
     return {
         "surface": valley.surface(),
         "contours": valley.contours(),
         "data": scatter(fit, start),
-        **loss_stills(Axis("step", 0, steps), problem.least_loss, excess or valley.depth),
+        **loss_stills(clock, problem.least_loss, excess or valley.depth),
     }
 
 
-def fit_panels(fit: Fit, track: int) -> list[Panel]:
+def ground_panels(
+    fit: Fit, track: int, *, click: str | None = "start", over: Sequence[Mark] = ()
+) -> list[Panel]:
+    """The surface and the contours, of which the view switch shows one. `over` goes on the contours."""
     bottom = np.append(fit.problem.minimum, fit.problem.least_loss)[:, None]
 
-    def ground(*channels: str) -> list[Mark]:
+    def marks(*channels: str) -> list[Mark]:
         minimum = Mark("star", list(bottom[: len(channels)]), colour="best", label="minimum")
         return [minimum, Mark("trail", channels, track, label="off the chart")]
 
     caption = "w {w}   b {b}   loss {loss}"
-    line = Mark("line", (fit.ends, "line"), track, label="off the chart")
     return [
-        Panel("Loss surface", "surface", ground("w", "b", "loss"), True, {"view": "3d"}, caption),
-        Panel("Loss contours", "contours", ground("w", "b"), True, {"view": "contours"}, caption, "start"),
-        Panel("Data and fitted line", "data", [line]),
-        *loss_panels([track]),
+        Panel("Loss surface", "surface", marks("w", "b", "loss"), True, {"view": "3d"}, caption),
+        Panel(
+            "Loss contours", "contours", [*marks("w", "b"), *over], True, {"view": "contours"}, caption, click
+        ),
     ]
 
 
+def data_panel(fit: Fit, track: int, *, under: Sequence[Mark] = (), main: bool = False) -> Panel:
+    line = Mark("line", (fit.ends, "line"), track, label="off the chart")
+    return Panel("Data and fitted line", "data", [*under, line], main)
+
+
+def fit_panels(fit: Fit, track: int, *, click: str | None = "start") -> list[Panel]:
+    return [*ground_panels(fit, track, click=click), data_panel(fit, track), *loss_panels([track])]
+
+
 @np.errstate(all="ignore")
-def fit_channels(fit: Fit, run: Run) -> dict[str, Array]:
-    w, b = run.params.T
-    line = fit.problem.predict(run.params, fit.ends)
-    return {"w": w, "b": b, "loss": run.losses, "excess": fit.problem.excess(run.params), "line": line}
+def fit_channels(fit: Fit, params: Array) -> dict[str, Array]:
+    problem, (w, b) = fit.problem, params.T
+    line = problem.predict(params, fit.ends)
+    return {"w": w, "b": b, "loss": problem.loss(params), "excess": problem.excess(params), "line": line}
 
 
 def scatter(fit: Fit, start: Array) -> Still:
     """The data and, dashed, the best line. The frame takes in the starting line if that is near."""
     data = fit.data
-    x, y = data.x[fit.shown, 0], data.y[fit.shown]
+    x, y = fit.points
     best = fit.problem.predict(fit.problem.minimum, fit.ends)
-    low, high = data.y.min(), data.y.max()
+    low, high = fit.heights
     first = fit.problem.predict(start, fit.ends).clip(low - 1.5 * (high - low), high + 1.5 * (high - low))
     sample = f" ({len(y):,} of {len(data.y):,} rows)" if len(y) < len(data.y) else ""
     x_title = data.x_names[0] + ("" if fit.scaling == "raw" else f", {fit.scaling}")
@@ -71,27 +81,35 @@ def scatter(fit: Fit, start: Array) -> Still:
     )
 
 
-def loss_stills(clock: Axis, least: float, excess: float) -> dict[str, Still]:
+def loss_stills(clock: Axis, least: float, excess: float, lowest: str = "minimum") -> dict[str, Still]:
     """Linear and log axes for a loss that starts `excess` above its minimum, `least`."""
     room = max(excess, 1e-12 * abs(least))
     linear = Axis("loss", least - 0.25 * room, least + 1.6 * room)
     if least >= 0 > linear.low:
         linear = Axis("loss", -0.04 * linear.high, linear.high)
     floor = figures.line([clock.low, clock.high], [least, least], "best", dash="4px,3px")
-    label = figures.note(f"min {brief(least)}", clock.high, least, "right bottom", "best")
-    log = Axis("loss − minimum", excess * 1e-10, excess * 1e4, log=True)
+    label = figures.note(
+        f"{'min' if lowest == 'minimum' else lowest} {brief(least)}",
+        clock.high,
+        least,
+        "right bottom",
+        "best",
+    )
+    log = Axis(f"loss − {lowest}", excess * 1e-10, excess * 1e3, log=True)
     return {
         "loss": figures.flat(clock, linear, [floor], notes=[label]),
         "excess": figures.flat(clock, log, []),
     }
 
 
-def loss_panels(tracks: Sequence[int]) -> list[Panel]:
+def loss_panels(tracks: Sequence[int], *, against: str = "step", ghosts: Sequence[str] = ()) -> list[Panel]:
+    """Each of `ghosts` is the prefix of further channels, drawn faintly behind."""
     return [
         Panel(
             "Loss curve",
             channel,
-            [Mark("curve", ("step", channel), track, label=f"{{{channel}}}") for track in tracks],
+            [Mark("ghost", (against, ghost + channel), track) for track in tracks for ghost in ghosts]
+            + [Mark("curve", (against, channel), track, label=f"{{{channel}}}") for track in tracks],
             when={"axis": axis},
         )
         for axis, channel in (("linear", "loss"), ("log", "excess"))

@@ -2,6 +2,9 @@
 
 A scene travels in three parts, so that a change sends only what it touches: the *scenery* (figures
 and layout), the *tracks* (what each run did), and a *ladder* of tracks computed ahead for the slider.
+
+A *template* is text with channels in it. "{loss}" is the current step's value, "{loss:6}" has six digits,
+"{(loss)}" is in brackets if negative, and "{loss?down|level|up}" picks words by its sign.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -15,7 +18,7 @@ from gdview.wire import Parcel, digest, pack
 
 #: The name of an array in a track, (frames,) or (frames, points); or points that never move, (points,).
 Channel: TypeAlias = str | Array
-#: The switch positions under which something is shown.
+#: The switch positions under which something is shown. "3d|contours" means either.
 When: TypeAlias = Mapping[str, str]
 
 LETTERS = "ABCDEFG"
@@ -45,18 +48,22 @@ class Still:
 
 @dataclass(frozen=True)
 class Mark:
-    """Something drawn over a still. `at` has one channel per axis.
+    """Something drawn over a still. `at` has one channel per axis. It is left out if a channel is missing.
 
-    trail: the path so far, fading, and a ball.   curve: the same, unfaded.
-    line: the current frame's points, joined.     dots, star: the same points, apart.
+    Of the path so far: `trail` fades behind a ball, `curve` does not, and `ghost` is faint.
+    Of the current frame's points: `line`, `dashes` and `arrow` join them; `dots`, `lit` and `star` do not;
+    `stems` drop from each to the straight line `to`; `fog` hides all that is not near the first.
     """
 
-    kind: Literal["trail", "curve", "line", "dots", "star"]
+    kind: Literal["trail", "curve", "ghost", "line", "dashes", "arrow", "dots", "lit", "star", "stems", "fog"]
     at: Sequence[Channel]
     track: int = 0
     colour: str | None = None  # a name in player.css; the track's own if None
-    label: str = ""  # channels in braces are filled in; trails, curves and lines show it once out of frame
+    label: str = ""  # a template; trails, curves and lines show it only when they are out of frame
     when: When = field(default_factory=dict)
+    hold: bool = False  # stay at each whole step, rather than glide to the next
+    to: Sequence[Channel] = ()
+    tag: str = ""  # a letter on a trail's ball, so that colour is not all that tells runs apart
 
 
 @dataclass(frozen=True)
@@ -66,16 +73,30 @@ class Panel:
     marks: Sequence[Mark]
     main: bool = False
     when: When = field(default_factory=dict)
-    caption: str = ""  # filled in from the card's first track
-    click: str | None = None  # the setting that a click's position goes to
+    caption: str = ""  # a template, filled from the card's first track
+    click: str | None = None  # the setting that a click's [x, y] goes to
+
+
+@dataclass(frozen=True)
+class Board:
+    """A table of templates, filled from one track at the current step."""
+
+    name: str
+    rows: Sequence[Sequence[str]]
+    widths: Sequence[int]  # per cent, so that columns hold still as numbers change
+    head: Sequence[str] = ()
+    track: int = 0
+    when: When = field(default_factory=dict)
+    large: bool = False
 
 
 @dataclass(frozen=True)
 class Card:
-    """The headings of some tracks over their panels: the main one, and the rest under or beside it."""
+    """Some tracks' headings, their main panels, the other panels under or beside those, and boards."""
 
     tracks: Sequence[int]
     panels: Sequence[Panel]
+    boards: Sequence[Board] = ()
 
 
 @dataclass(frozen=True)
@@ -92,7 +113,8 @@ class Scenery(Parcel):
     stills: Mapping[str, Still]
     cards: Sequence[Card]
     switches: Sequence[Switch] = ()
-    below: Sequence[Panel] = ()  # full-width panels under the transport
+    below: Sequence[Panel | Board] = ()  # full width, under the transport
+    clock: str = "step"  # what the tracks' "step" channel counts
 
 
 @dataclass(frozen=True)
@@ -104,18 +126,35 @@ class Track:
     heading: str
     reason: str
     channels: Mapping[str, Array | Indices]
+    name: str = ""
 
     @classmethod
-    def of(cls, run: Run, **channels: Array) -> "Track":
+    def of(cls, run: Run, channels: Mapping[str, Array | Indices], name: str = "") -> "Track":
         verdict = run.verdict
         return cls(
-            exact(run.rate), verdict.kind, verdict.heading, verdict.reason, {"step": run.steps, **channels}
+            exact(run.rate),
+            verdict.kind,
+            verdict.heading,
+            verdict.reason,
+            {"step": run.steps, **channels},
+            name,
         )
+
+
+@dataclass(frozen=True)
+class Dials:
+    """Sliders for the start. `grid` has a first frame for every pair of `values`, the last changing fastest."""
+
+    name: str
+    key: str  # the setting that they change
+    values: Mapping[str, Array]  # by channel
+    grid: Track
 
 
 @dataclass(frozen=True)
 class Ladder(Parcel):
     tracks: Sequence[Track]
+    dials: Dials | None = None
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,16 @@
 import asyncio
 import gc
 import gzip
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from functools import cache
+from importlib.resources import files
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from gdcore.landscapes import CURVES
 from gdview import player
 
 
@@ -30,8 +32,17 @@ async def _asset(request: Request) -> Response:
     return Response(player.assets()[name], media_type=kind, headers=headers)
 
 
-# Routes ignore server.baseUrlPath, hence the prefix.
-ROUTES = [Route("/{prefix:path}gdlab/{version}/{name}", _asset)]
+async def _page(_: Request) -> Response:
+    """Streamlit's own page, told where its server is. It would otherwise find out by two failed requests."""
+    html = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
+    where = '<script>window.__streamlit = { BACKEND_BASE_URL: new URL(".", location).href }</script>'
+    return HTMLResponse(html.replace("<head>", f"<head>{where}", 1), headers={"Cache-Control": "no-cache"})
+
+
+def routes(pages: Iterable[str]) -> list[Route]:
+    """Routes ignore server.baseUrlPath, hence the prefixes."""
+    deep_links = [Route(f"{prefix}/{page}", _page) for page in pages for prefix in ("", "/{prefix:path}")]
+    return [Route("/{prefix:path}gdlab/{version}/{name}", _asset), *deep_links]
 
 
 @asynccontextmanager
@@ -47,5 +58,7 @@ def _warm() -> None:
     ladder = compare_rates(RateSettings().completed()).scene.ladder
     assert ladder is not None
     ladder()
+    RateSettings().fit().data.reference_fit()
+    assert CURVES["parabola"].problem.gradient_latex
     _compressed("plotly.min.js")
     gc.freeze()  # what is loaded by now lives for ever, so later collections need not walk it

@@ -1,14 +1,16 @@
 """A lesson's settings: one frozen record that is its link, its cache key and its only state."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Self
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from gdcore import InputError
 from gdcore.descent import MAX_STEPS
 from gdcore.numerals import exact
+from gdview.cache import SHARED, Store, V
 from gdview.scene import LETTERS
 
 LINK_VERSION = "1"
@@ -22,10 +24,27 @@ def _typed_number(value: object) -> object:
     return text if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text) else text.replace(",", ".")
 
 
+def _blank(text: object) -> object:
+    return None if text == "" else text
+
+
+def _rising(span: tuple[float, float]) -> tuple[float, float]:
+    if not span[1] - span[0] > 1e-9 * max(abs(span[0]), 1e-30):
+        raise ValueError("the ends must be in order, and far enough apart to draw between")
+    return span
+
+
+def one_of(options: Mapping[str, str], title: str, default: str | None = None) -> Any:
+    """A field that holds one of a table's keys: the first, unless told otherwise."""
+    pattern, description = f"^({'|'.join(options)})$", "one of " + ", ".join(options)
+    return Field(default or next(iter(options)), pattern=pattern, title=title, description=description)
+
+
 Listed = BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value)
 Number = Annotated[float, Field(ge=-1e50, le=1e50), BeforeValidator(_typed_number)]
 Rate = Annotated[float, Field(ge=1e-150, le=1e150), BeforeValidator(_typed_number)]
-RateOrBlank = Annotated[Rate | None, BeforeValidator(lambda text: None if text == "" else text)]
+RateOrBlank = Annotated[Rate | None, BeforeValidator(_blank)]
+Span = Annotated[tuple[Number, Number], AfterValidator(_rising), Listed]
 Steps = Annotated[
     int, Field(ge=1, le=MAX_STEPS, title="Steps", description=f"a whole number from 1 to {MAX_STEPS:,}")
 ]
@@ -35,7 +54,7 @@ Seed = Annotated[int, Field(ge=0, le=999_999, title="Seed", description="a whole
 class Settings(BaseModel):
     """A field's `description` finishes the sentence "It must be ..." in messages about bad values."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid", arbitrary_types_allowed=True)
 
     #: What the player deals with by itself, besides the rates. No scenery depends on these.
     switches: ClassVar[tuple[str, ...]] = ()
@@ -53,12 +72,26 @@ class Settings(BaseModel):
         """The rates that suit the other settings, one for each track."""
         raise NotImplementedError
 
+    def defaults(self) -> dict[str, object]:
+        """Values for the fields that are None because their default depends on other fields."""
+        return {}
+
+    def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """An edit together with whatever must change along with it."""
+        return changes
+
+    @property
+    def store(self) -> Store:
+        """Where results for these settings are remembered."""
+        return SHARED
+
     @property
     def chosen_rates(self) -> list[float]:
         return [rate for rate in self.rates if rate is not None]
 
     def completed(self) -> Self:
         """Fill each missing rate with its suggestion, and note in `suggested` which rates are those."""
+        self = self._defaulted()
         suggestions = self.suggest()
         rates = self.rates or (None,) * len(suggestions)
         letters = "".join(
@@ -69,11 +102,14 @@ class Settings(BaseModel):
         filled = tuple(rate or suggestion for rate, suggestion in zip(rates, suggestions, strict=True))
         return self.model_copy(update={"rates": filled, "suggested": letters})
 
+    def _defaulted(self) -> Self:
+        return self.model_copy(update={k: v for k, v in self.defaults().items() if getattr(self, k) is None})
+
     def edited(self, changes: Mapping[str, object]) -> Self:
         """Apply changes such as {"steps": 50, "rates.1": "0.1"}. Suggested rates follow; typed ones stay."""
         typed = [None if LETTERS[i] in self.suggested else rate for i, rate in enumerate(self.rates)]
         values: dict[str, Any] = dict(self) | {"rates": typed, "suggested": "", "at": None}
-        for path, value in changes.items():
+        for path, value in self.implied(dict(changes)).items():
             key, _, index = path.partition(".")
             if index:
                 value = [value if str(i) == index else old for i, old in enumerate(values[key])]
@@ -82,6 +118,8 @@ class Settings(BaseModel):
             return self.model_validate(values).completed()
         except ValidationError as error:
             problem = error.errors()[0]
+            if isinstance(cause := problem.get("ctx", {}).get("error"), InputError):
+                raise cause from None
             key = str(problem["loc"][0])
             title = type(self).model_fields[key].title or key
             raise InputError(f"{title} must be {self._rule(key)}, not {_quoted(problem['input'])}.") from None
@@ -94,29 +132,29 @@ class Settings(BaseModel):
 
     def link(self) -> dict[str, str]:
         """Every value spelt out, so that a later change of default cannot alter the link."""
-        values = {key: _spelt(value) for key, value in self if value not in (None, "")}
+        values = {key: _spelt(value) for key, value in self.model_dump().items() if value not in (None, "")}
         return {**values, "v": LINK_VERSION}
 
     @classmethod
-    def from_link(cls, query: Mapping[str, str]) -> tuple[Self, list[str]]:
+    def from_link(cls, query: Mapping[str, object]) -> tuple[Self, list[str]]:
         """The settings in a link, and a sentence for each part of it that could not be used."""
         values: dict[str, Any] = dict(query)
         version = values.pop("v", LINK_VERSION)
         if version != LINK_VERSION:
             raise InputError(f"This link is in format {_quoted(version)}, which this release cannot read.")
-        bad: dict[str, str] = {}
+        bad: dict[str, object] = {}
         try:
             cls.model_validate(values)
         except ValidationError as error:
             bad = {key: values.pop(key) for key in dict.fromkeys(str(e["loc"][0]) for e in error.errors())}
-        settings = cls.model_validate(values)
+        settings = cls.model_validate(values)._defaulted()
         count = len(settings.suggest())
         if len(settings.rates) not in (0, count):
             bad["rates"], settings = values["rates"], settings.without("rates")
         settings = settings.completed()
         return settings, [settings._complaint(key, text) for key, text in bad.items()]
 
-    def _complaint(self, key: str, text: str) -> str:
+    def _complaint(self, key: str, text: object) -> str:
         if key not in type(self).model_fields:
             return f"The link has {_quoted(key)}, which is not a setting of this page."
         rule = self._rule(key)
@@ -130,6 +168,19 @@ class Settings(BaseModel):
         field = cls.model_fields[key]
         options = getattr(field.annotation, "__args__", ("true", "false"))
         return field.description or "one of " + ", ".join(options)
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def cached(function: Callable[[S], V]) -> Callable[[S], V]:
+    """Remember a function of settings. Callers blank what it does not need, with `Settings.without`."""
+
+    @wraps(function)
+    def remembered(settings: S) -> V:
+        return settings.store.fetch((function, *settings.model_dump().values()), lambda: function(settings))
+
+    return remembered
 
 
 def _spelt(value: object) -> str:

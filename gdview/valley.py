@@ -69,7 +69,7 @@ class Valley:
             ring -= np.outer(length - length.clip(-20 / along, 20 / along), bowl.directions[-1])
             w, b = (bowl.centre + ring).T
             rings.append(figures.area(w, b, figures.SHADES[level - 1], outline="ground-line"))
-        return figures.flat(*self.axes, rings, square=True)
+        return figures.flat(*self.axes, rings, ratio=float(self.reach[0] / self.reach[1]))
 
     def _rise(self, offsets: Array) -> Array:
         return np.maximum(self.problem.excess(self.problem.minimum + offsets), 1e-300)

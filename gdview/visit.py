@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from threading import Lock
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeAlias
+from urllib.parse import parse_qsl
 
 import streamlit as st
 
 from gdcore import InputError
+from gdview.fitting import DATA_KEYS, DataSettings
 from gdview.scene import Lesson
-from gdview.settings import Settings
+from gdview.settings import S
 
-S = TypeVar("S", bound=Settings)
+#: New values by key; or a slow way to work them out from the settings; or a preset, as a link's query.
+Edit: TypeAlias = Mapping[str, object] | Callable[[Any], Mapping[str, object]] | str
 
 
 class Visit(Generic[S]):
@@ -19,41 +22,59 @@ class Visit(Generic[S]):
     settings: S
     lesson: Lesson
 
-    def __init__(self, kind: type[S], build: Callable[[S], Lesson]) -> None:
+    def __init__(self, kind: type[S], build: Callable[[S], Lesson], data: dict[str, object]) -> None:
         self.kind, self._build = kind, build
         self.complaints: list[str] = []
-        self._edits: list[Mapping[str, object]] = []
+        self.refused: set[str] = set()  # the keys of the last edit, if it was refused
+        self.replays = 0
+        self.seed_shown = False
+        #: The visitor's choice of data, which all their pages share.
+        self._data = data if issubclass(kind, DataSettings) else {}
+        self._edits: list[Edit] = []
         self._query: dict[str, str] | None = None
         self._lock = Lock()  # Streamlit starts a new run without waiting for the last to stop
 
-    def edit(self, changes: Mapping[str, object]) -> None:
+    def edit(self, changes: Edit) -> None:
         self._edits.append(changes)
 
-    def refresh(self, query: dict[str, str], returning: bool) -> dict[str, str]:
+    def refresh(self, query: dict[str, str], arriving: bool) -> dict[str, str]:
         """Bring the lesson up to date, and return the query that the address bar should show."""
         with self._lock:
-            if self._query is None or not (self._edits or query == self._query or (returning and not query)):
+            by_menu = arriving and not query
+            if self._query is None or not (self._edits or query == self._query or by_menu):
                 self._open(query)
+            if by_menu and any(getattr(self.settings, key) != value for key, value in self._data.items()):
+                self.edit(dict(self._data))
             while self._edits:
                 self._apply(self._edits.pop(0))
+            if isinstance(self.settings, DataSettings):
+                self._data.update({key: getattr(self.settings, key) for key in DATA_KEYS})
             assert self._query is not None
             return self._query
 
     def _open(self, query: dict[str, str]) -> None:
-        self._query = query
+        own = {"own": self._data["own"]} if self._data else {}
+        self._query, self.refused = query, set()
         try:
-            settings, self.complaints = self.kind.from_link(query)
+            settings, self.complaints = self.kind.from_link({**query, **own})
             self._accept(settings)
         except InputError as error:
             self.complaints = [f"{error} Showing the opening example instead of the link."]
-            self._accept(self.kind().completed())
+            self._accept(self.kind.from_link(own)[0])
 
-    def _apply(self, changes: Mapping[str, object]) -> None:
+    def _apply(self, edit: Edit) -> None:
+        if isinstance(edit, str):
+            self._open(dict(parse_qsl(edit)))
+            self._query = self.settings.link()
+            self.replays += 1
+            return
+        changes: Mapping[str, object] = {}
         try:
+            changes = edit(self.settings) if callable(edit) else edit
             self._accept(self.settings.edited(changes))
-            self._query, self.complaints = self.settings.link(), []
+            self._query, self.complaints, self.refused = self.settings.link(), [], set()
         except InputError as error:
-            self.complaints = [str(error)]
+            self.complaints, self.refused = [str(error)], set(changes)
 
     def _accept(self, settings: S) -> None:
         self.lesson = self._build(settings)
@@ -61,10 +82,12 @@ class Visit(Generic[S]):
 
 
 def begin(kind: type[S], build: Callable[[S], Lesson]) -> Visit[S]:
-    visit: Visit[S] = st.session_state.setdefault(kind.__name__, Visit(kind, build))
+    state = st.session_state
+    visit: Visit[S] = state.setdefault(kind.__name__, Visit(kind, build, state.setdefault("data", {})))
+    visit.seed_shown = False
     query = st.query_params.to_dict()
-    wanted = visit.refresh(query, returning=st.session_state.get("page") != kind.__name__)
-    st.session_state["page"] = kind.__name__
+    wanted = visit.refresh(query, arriving=state.get("page") != kind.__name__)
+    state["page"] = kind.__name__
     if wanted != query:
         st.query_params.from_dict(wanted)
     return visit

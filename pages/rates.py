@@ -1,21 +1,18 @@
 import streamlit as st
 
-from gdview import controls, page, visit
+from gdview import controls, data_controls, page, visit
 from gdview.lessons.rates import RateSettings, compare_rates, out_of_reach
 
 here = visit.begin(RateSettings, compare_rates)
 
 if warning := out_of_reach(here.settings):
-    page.show(here, "Learning rates", warning, {"Standardise": {"standardise": True}})
+    page.show(here, "Learning rates", warning, offers={"Standardise": {"standardise": True}})
 else:
     page.show(here, "Learning rates", "Same data, same start, three rates. Which ball reaches the bottom?")
 
 with st.sidebar:
-    controls.data(here)
-    controls.toggle(here, "standardise")
-    controls.loss(here)
-    controls.number(here, "steps", 50)
-    controls.start(here)
+    data_controls.choose(here)
+    controls.fit(here)
     controls.suggestions(here)
 
 st.header("What happened", anchor=False)

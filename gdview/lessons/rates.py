@@ -11,14 +11,15 @@ from gdcore.descent import thinned
 from gdcore.numerals import apart, brief, counted
 from gdcore.problem import Array
 from gdcore.quadratic import TOLERANCE, Bowl
+from gdcore.rates import Suggestion
 from gdview import figures, panels
-from gdview.cache import cached
 from gdview.fitting import FitSettings
 from gdview.scene import LETTERS, Axis, Card, Ladder, Lesson, Mark, Panel, Scene, Scenery, Still, Track
+from gdview.settings import cached
 
 
 class RateSettings(FitSettings):
-    def suggest(self) -> rates.Suggestion:
+    def suggest(self) -> Suggestion:
         return _outlook(self.for_scenery()).suggestion
 
 
@@ -26,7 +27,7 @@ class RateSettings(FitSettings):
 class Outlook:
     """What the curvature says before any step is taken."""
 
-    suggestion: rates.Suggestion
+    suggestion: Suggestion
     best: float
     fewest: float  # the steps that the best rate needs
     never: float  # the height on the map at which rates that never arrive are shown
@@ -54,7 +55,7 @@ def _descend(settings: RateSettings, chosen: Array, frames: int) -> tuple[list[R
     needed = fit.problem.bowl.steps_needed(settings.start_point(), chosen).clip(1)
     needed[np.isinf(needed)] = never
     return runs, [
-        Track.of(run, **panels.fit_channels(fit, run), rate=chosen[i : i + 1], needed=needed[i : i + 1])
+        Track.of(run, panels.fit_channels(fit, run.params) | {"rate": chosen[[i]], "needed": needed[[i]]})
         for i, run in enumerate(runs)
     ]
 
@@ -76,7 +77,7 @@ def _ladder(settings: RateSettings) -> Ladder:
 @cached
 def _scenery(settings: RateSettings) -> Scenery:
     fit, start = settings.fit(), settings.start_point()
-    stills = panels.fit_stills(fit, start, settings.steps)
+    stills = panels.fit_stills(fit, start, Axis("step", 0, settings.steps))
     stills["map"] = _map(fit.problem.bowl, start, settings.steps, _outlook(settings))
     chosen = [Mark("dots", ("rate", "needed"), i, label=f"{LETTERS[i]}: {{rate}}") for i in range(3)]
     return Scenery(

@@ -10,14 +10,20 @@ from gdview.settings import Settings
 from gdview.wire import pack
 
 
-def show(scene: Scene, settings: Settings, on_edit: Callable[[Mapping[str, object]], None]) -> None:
-    """Send the scene as three elements. Streamlit does not send an unchanged one again."""
+def show(
+    scene: Scene, settings: Settings, replays: int, on_edit: Callable[[Mapping[str, object]], None]
+) -> None:
+    """Send the scene as three elements. Streamlit does not send an unchanged one again.
+
+    The player starts from the top whenever `replays` changes.
+    """
     page = type(settings).__name__
     motion = {
         "scenery": scene.scenery.digest,
         "tracks": scene.tracks,
         "steps": scene.steps,
         "at": settings.at,
+        "replays": replays,
         "switches": {key: getattr(settings, key) for key in settings.switches},
     }
     key = f"motion-{page}"

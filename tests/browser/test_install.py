@@ -13,20 +13,34 @@ from benchmarks import rig
 
 
 def run(*words, cwd=None):
-    return subprocess.run(list(map(str, words)), cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(
+        list(map(str, words)), cwd=cwd, check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_gdlab_serves_the_page_from_an_install_outside_the_checkout(source, tmp_path, open_lab):
     project, home = tmp_path / "project", tmp_path / "home"
-    shutil.copytree(rig.ROOT, project, ignore=shutil.ignore_patterns(".git", ".venv", "node_modules", ".*cache"))
+    shutil.copytree(
+        rig.ROOT, project, ignore=shutil.ignore_patterns(".git", ".venv", "node_modules", ".*cache")
+    )
     if source == "wheel":
         run(sys.executable, "-m", "hatchling", "build", "--target=wheel", cwd=project)
         (target,) = project.glob("dist/gradient_descent_lab-*.whl")
     else:
         run("git", "init", "-q", cwd=project)
         run("git", "add", ".", cwd=project)
-        run("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Test", cwd=project)
+        run(
+            "git",
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+            "commit",
+            "-qm",
+            "Test",
+            cwd=project,
+        )
         target = f"git+{project.as_uri()}"
     run(sys.executable, "-m", "venv", "--without-pip", home)
     run(sys.executable, "-m", "pip", "--python", home / "bin/python", "install", "-q", "--no-deps", target)

@@ -23,7 +23,10 @@ def test_a_version_1_link_opens_whole():
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ("steps=100001", "steps as “100001”, but that must be a whole number from 1 to 100,000. Using 100 instead."),
+        (
+            "steps=100001",
+            "steps as “100001”, but that must be a whole number from 1 to 100,000. Using 100 instead.",
+        ),
         ("rates=0.1,0,1", "rates as “0.1,0,1”"),
         ("rates=0.1,nan,1", "Using 0.005,0.05,1.02 instead."),
         ("rates=0.1", "3 rates with commas between"),
@@ -56,7 +59,9 @@ def test_a_rate_changed_by_hand_in_the_link_counts_as_typed():
     assert settings.edited({"half": True}).rates == (0.01, 0.3, 2.04)
 
 
-@pytest.mark.parametrize(("typed", "rate"), [("0,05", 0.05), (" 1E-12 ", 1e-12), (".5", 0.5), ("0,001", 0.001)])
+@pytest.mark.parametrize(
+    ("typed", "rate"), [("0,05", 0.05), (" 1E-12 ", 1e-12), (".5", 0.5), ("0,001", 0.001)]
+)
 def test_rates_are_read_as_people_type_them(typed, rate):
     assert opened("")[0].edited({"rates.0": typed}).rates[0] == rate
 
@@ -68,5 +73,7 @@ def test_a_bad_rate_is_refused(typed):
 
 
 def test_a_random_start_depends_on_the_seed_alone():
-    first, again, other = (opened(f"start=random&seed={seed}")[0].start_point().tolist() for seed in (1, 1, 2))
+    first, again, other = (
+        opened(f"start=random&seed={seed}")[0].start_point().tolist() for seed in (1, 1, 2)
+    )
     assert first == again != other

@@ -9,7 +9,7 @@
  * @param {Theme} theme
  */
 export function labelAxes(context, axes, project, [width, height], theme) {
-  const { family, size } = theme.font;
+  const { family, size } = theme.font([width, height]);
   Object.assign(context, {
     textBaseline: "middle",
     lineJoin: "round",

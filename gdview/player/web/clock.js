@@ -39,8 +39,8 @@ export class Clock {
     if (!this.playing) this.position = Math.round(this.position);
   }
 
-  play() {
-    if (this.position === this.last) this.position = 0;
+  play(from = this.position === this.last ? 0 : this.position) {
+    this.position = from;
     this.playing = true;
     this.#run();
   }

@@ -3,8 +3,9 @@ import { element, letter, write } from "./dom.js";
 
 /** A track's verdict and its rate field. */
 export class Heading {
-  #verdict = element("strong");
-  #reason = element("p");
+  #title = element("strong");
+  #verdict = element("b");
+  #reason = element("span");
   #rate = "";
 
   /**
@@ -26,18 +27,20 @@ export class Heading {
       "header",
       { class: "gd-heading", style: `--accent: var(--${name.toLowerCase()})` },
       element("span", { class: "gd-letter" }, name),
-      this.#verdict,
+      this.#title,
       element("label", {}, "rate", this.field),
-      this.#reason,
+      element("p", {}, this.#verdict, this.#reason),
     );
     this.node.onclick = onSelect;
   }
 
   /** @param {Track} track */
   show(track) {
-    write(this.#verdict, track.heading);
+    write(this.#title, track.name || track.heading);
+    write(this.#verdict, track.name && `${track.heading}. `);
     write(this.#reason, track.reason);
+    this.node.classList.toggle("gd-named", track.name !== "");
     this.node.dataset.verdict = track.kind;
-    if (track.rate !== this.#rate) this.field.value = this.#rate = track.rate;
+    if (track.rate && track.rate !== this.#rate) this.field.value = this.#rate = track.rate;
   }
 }

@@ -26,8 +26,8 @@ export class Drawing {
   }
 
   /** @param {number} frame */
-  points(frame) {
-    const columns = this.mark.at.map((channel) => sample(this.track, channel, frame));
+  points(frame, at = this.mark.at) {
+    const columns = at.map((channel) => sample(this.track, channel, this.mark.hold ? Math.floor(frame) : frame));
     return Array.from(columns[0], (_, i) =>
       place(
         this.axes,
@@ -77,7 +77,7 @@ export const MARKS = {
       2.1,
       HIDDEN,
     );
-    if (inside(ball)) pen.dots([ball], 6, Math.max(0.55, strength(ball)), true);
+    if (inside(ball)) pen.ball(ball, Math.max(0.55, strength(ball)), drawing.mark.tag);
     else
       pen.beacon(
         clip(
@@ -97,6 +97,49 @@ export const MARKS = {
     else pen.beacon(clamp(end), end, drawing.label(frame));
   },
 
+  ghost(pen, drawing, frame) {
+    pen.stroke(drawing.pathTo(frame), 1, 0.4);
+  },
+
+  dashes(pen, drawing, frame) {
+    pen.context.setLineDash([4 * pen.weight, 4 * pen.weight]);
+    pen.stroke(drawing.points(frame), 1.6);
+    pen.context.setLineDash([]);
+  },
+
+  arrow(pen, drawing, frame) {
+    const [from, to] = drawing.points(frame);
+    const part = clip(from, to);
+    if (!part) return;
+    const [[x, y], tip] = part.map((point) => pen.view.project(point));
+    const [length, angle] = [Math.hypot(tip[0] - x, tip[1] - y), Math.atan2(tip[1] - y, tip[0] - x)];
+    const head = Math.min(6.5, length / 3);
+    const centre = between(tip, [x, y], (head * pen.weight) / length);
+    pen.stroke([part[0], between(part[0], part[1], 1 - head / length)], 2.4);
+    if (length > 3) pen.shape(centre, [head, head, head], angle, false);
+    if (length > 12) pen.label(drawing.label(frame), tip, tip[1] <= y);
+  },
+
+  lit(pen, drawing, frame) {
+    const points = drawing.points(frame).filter(inside);
+    pen.dots(points, Math.max(1.2, 4.2 - Math.log10(points.length + 1)), points.length > 100 ? 0.6 : 1);
+  },
+
+  stems(pen, drawing, frame) {
+    const [from, to] = drawing.points(frame, drawing.mark.to);
+    const points = drawing.points(frame);
+    const feet = points.map(([x]) => between(from, to, (x - from[0]) / (to[0] - from[0])));
+    pen.strokes(
+      points.map((point, i) => [point, [point[0], feet[i][1]]]),
+      points.length > 30 ? 0.9 : 2,
+      points.length > 30 ? 0.2 : 0.8,
+    );
+  },
+
+  fog(pen, drawing, frame) {
+    pen.fog(clamp(drawing.points(frame)[0]));
+  },
+
   line(pen, drawing, frame) {
     const points = drawing.points(frame);
     if (pen.stroke(points, 2.5) || !drawing.mark.label) return;
@@ -114,14 +157,15 @@ export const MARKS = {
   },
 
   star(pen, drawing, frame) {
-    for (const point of drawing.points(frame).filter(inside)) {
+    const points = drawing.points(frame).filter(inside);
+    for (const point of points) {
       const pixel = pen.view.project(point);
       pen.shape(
         pixel,
         Array.from({ length: 10 }, (_, i) => (i % 2 ? 3.4 : 8)),
         -Math.PI / 2,
       );
-      pen.label(drawing.label(frame), pixel);
+      if (points.length < 7) pen.label(drawing.label(frame), pixel);
     }
   },
 };

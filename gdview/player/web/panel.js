@@ -12,7 +12,8 @@ import { fill, locate } from "./tracks.js";
  * @param {Switches} when
  * @param {Switches} switches
  */
-export const applies = (when, switches) => Object.entries(when).every(([key, value]) => switches[key] === value);
+export const applies = (when, switches) =>
+  Object.entries(when).every(([key, value]) => value.split("|").includes(switches[key]));
 
 /** A still, and over it a canvas for the marks. */
 export class Panel {
@@ -65,9 +66,14 @@ export class Panel {
   /** @param {Track[]} tracks */
   setTracks(tracks) {
     const { name, marks } = this.spec;
-    this.#drawings = marks.map((mark) => new Drawing(mark, tracks[mark.track], this.still.axes));
+    const complete = marks.filter(({ at, track }) =>
+      at.every((c) => typeof c !== "string" || c in tracks[track].channels),
+    );
+    this.#drawings = complete.map((mark) => new Drawing(mark, tracks[mark.track], this.still.axes));
     const shown = new Set(marks.filter((mark) => !mark.colour).map((mark) => mark.track));
-    const results = [...shown].map((i) => `Run ${letter(i)}: ${tracks[i].heading}. ${tracks[i].reason}`);
+    const results = [...shown].map(
+      (i) => `${tracks[i].name || `Run ${letter(i)}`}: ${tracks[i].heading}. ${tracks[i].reason}`,
+    );
     this.node.ariaLabel = [`${name}.`, ...results].join(" ");
   }
 

@@ -12,7 +12,7 @@ export class Pen {
    * @param {number[]} size
    */
   constructor(context, view, theme, size) {
-    const { family, size: fontSize } = theme.font;
+    const { family, size: fontSize } = theme.font(size);
     this.context = context;
     this.view = view;
     this.size = size;
@@ -35,14 +35,25 @@ export class Pen {
    * @param {number} width
    */
   stroke(points, width, alpha = 1) {
+    return this.strokes([points], width, alpha);
+  }
+
+  /**
+   * @param {Point[][]} lines
+   * @param {number} width
+   * @param {number} alpha
+   */
+  strokes(lines, width, alpha) {
     const { context, view } = this;
     let end = null;
     context.beginPath();
-    for (let i = 1; i < points.length; i++) {
-      const part = clip(points[i - 1], points[i]);
-      if (!part) continue;
-      if (part[0] !== end) context.moveTo(...pair(view.project(part[0])));
-      context.lineTo(...pair(view.project((end = part[1]))));
+    for (const points of lines) {
+      for (let i = 1; i < points.length; i++) {
+        const part = clip(points[i - 1], points[i]);
+        if (!part) continue;
+        if (part[0] !== end) context.moveTo(...pair(view.project(part[0])));
+        context.lineTo(...pair(view.project((end = part[1]))));
+      }
     }
     context.lineJoin = "bevel";
     this.#outline(this.colour, width * this.weight, alpha);
@@ -65,19 +76,50 @@ export class Pen {
   }
 
   /**
+   * @param {Point} point
+   * @param {number} alpha
+   * @param {string} tag
+   */
+  ball(point, alpha, tag) {
+    this.dots([point], tag ? 7 : 6, alpha, true);
+    const [x, y] = this.view.project(point);
+    Object.assign(this.context, { fillStyle: this.paper }).fillText(
+      tag,
+      x - this.context.measureText(tag).width / 2,
+      y + 1,
+    );
+  }
+
+  /**
    * A closed shape around a pixel, from the distance to each of its evenly spread corners.
    * @param {Point} pixel
    * @param {number[]} radii
    * @param {number} angle towards the first corner
    */
-  shape([x, y], radii, angle) {
+  shape([x, y], radii, angle, rim = true) {
     this.context.beginPath();
     radii.forEach((radius, i) => {
       const turn = angle + (2 * Math.PI * i) / radii.length;
       this.context.lineTo(x + radius * this.weight * Math.cos(turn), y + radius * this.weight * Math.sin(turn));
     });
     this.context.closePath();
-    this.#fill(1, true);
+    this.#fill(1, rim);
+  }
+
+  /** Cover the frame, except around one point. @param {Point} clearing */
+  fog(clearing) {
+    const { context, view } = this;
+    const [[left, top], [right, bottom], [x, y]] = [[-1, 1], [1, -1], clearing].map((point) => view.project(point));
+    const radius = (right - left) / 14;
+    const fillStyle = context.createRadialGradient(x, y, radius / 2, x, y, radius);
+    fillStyle.addColorStop(0, this.colour.replace(")", ", 0)"));
+    fillStyle.addColorStop(1, this.colour);
+    Object.assign(context, { fillStyle, globalAlpha: 1 }).fillRect(
+      left - 1,
+      top - 1,
+      right - left + 2,
+      bottom - top + 2,
+    );
   }
 
   /**
@@ -88,6 +130,7 @@ export class Pen {
    */
   beacon(edge, beyond, label) {
     const gap = Math.hypot(...edge.map((value, i) => beyond[i] - value));
+    if (!gap) return;
     const [x, y] = this.view.project(edge);
     const [towardsX, towardsY] = this.view.project(between(edge, beyond, 0.01 / gap));
     const pixel = [x, y].map((value, i) => Math.max(10, Math.min(this.size[i] - 10, value)));

@@ -1,6 +1,7 @@
-/** @import {Edit, Motion, Scenery, Switches, Track} from "./scene.js" */
+/** @import {Edit, Ladder as LadderSpec, Motion, Scenery, Switches, Track} from "./scene.js" */
 import { Camera } from "./camera.js";
 import { Clock } from "./clock.js";
+import { Dials } from "./dials.js";
 import { element, segments } from "./dom.js";
 import { Ladder } from "./ladder.js";
 import { hasWebGL } from "./plotly.js";
@@ -26,6 +27,7 @@ export class Player {
   #work = Promise.resolve();
   #busy = false;
   #turning = 0;
+  #replays = -1;
   #lifetime = new AbortController();
   #resizes = new ResizeObserver(() => this.#queue());
 
@@ -43,8 +45,15 @@ export class Player {
       },
       (column, rate) => edit({ [`rates.${column}`]: rate }),
     );
+    this.dials = new Dials(
+      (track) => {
+        this.#setTracks(this.#tracks.with(0, track));
+        this.clock.seek(0);
+      },
+      (key, values) => edit({ [key]: values }),
+    );
     this.stage = new Stage(this.theme, this.camera, edit, (track) => this.ladder.select(track));
-    const controls = [this.transport.node, this.ladder.node, this.#switchRow];
+    const controls = [this.transport.node, this.dials.node, this.ladder.node, this.#switchRow];
     this.#node.append(this.stage.node, element("div", { class: "gd-controls" }, ...controls));
     this.root.append(this.#node, this.stage.below);
     this.#resizes.observe(this.stage.node);
@@ -57,7 +66,8 @@ export class Player {
    */
   show(scenery, motion) {
     this.#queue(() => {
-      const first = !this.#scenery;
+      const [first, replay] = [!this.#scenery, motion.replays !== this.#replays];
+      this.#replays = motion.replays;
       if (scenery !== this.#scenery) this.#setScenery(scenery);
       for (const [key, value] of Object.entries(motion.switches)) {
         if (this.#flipped[key] === value) delete this.#flipped[key];
@@ -66,9 +76,18 @@ export class Player {
       this.#setTracks(motion.tracks);
       const steps = new Set(motion.tracks.flatMap((track) => [...track.channels.step.data])).add(motion.steps);
       this.clock.setSteps([...steps].sort((a, b) => a - b));
+      if (replay && !first) this.#node.scrollIntoView({ block: "nearest" });
       if (motion.at !== null) this.clock.seek(motion.at);
-      else if (first && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.clock.play();
+      else if (replay && matchMedia("(prefers-reduced-motion: reduce)").matches) this.clock.seek(first ? 0 : Infinity);
+      else if (replay) this.clock.play(0);
     });
+  }
+
+  /** @param {LadderSpec | undefined} ladder nothing while it is on its way */
+  setLadder(ladder) {
+    this.ladder.setRungs(ladder?.tracks ?? []);
+    if (ladder) this.dials.setSpec(ladder.dials);
+    if (this.#tracks.length) this.dials.show(this.#tracks[0]);
   }
 
   destroy() {
@@ -84,7 +103,7 @@ export class Player {
       if (this.#lifetime.signal.aborted) return;
       this.#busy = true;
       change();
-      if (this.#switches.view && !hasWebGL()) this.#switches.view = "contours";
+      if (this.#switches.view === "3d" && !hasWebGL()) this.#switches.view = "contours";
       for (const [key, buttons] of this.#switchButtons) buttons.show(this.#switches[key]);
       const present = () => {
         this.#busy = false;
@@ -112,7 +131,9 @@ export class Player {
       });
       if (key === "view" && !hasWebGL()) Object.assign(row.buttons[0], { disabled: true, title: "3D needs WebGL" });
       this.#switchButtons.set(key, row);
-      this.#switchRow.append(element("span", { class: "gd-aside" }, name), row.node);
+      this.#switchRow.append(
+        element("div", { class: "gd-row" }, element("span", { class: "gd-aside" }, name), row.node),
+      );
     }
   }
 
@@ -122,6 +143,7 @@ export class Player {
     for (const heading of this.stage.headings) heading.show(tracks[heading.track]);
     for (const panel of this.stage.panels) panel.setTracks(tracks);
     this.ladder.show(tracks);
+    this.dials.show(tracks[0]);
   }
 
   #draw() {
@@ -131,7 +153,8 @@ export class Player {
     this.#turning = 0;
     if (turned) this.stage.turn();
     for (const panel of this.stage.panels) panel.draw(this.#tracks, this.clock.time, this.#switches, this.theme);
-    this.transport.draw();
+    for (const board of this.stage.boards) board.draw(this.#tracks, this.clock.time);
+    this.transport.draw(this.#scenery.clock);
     this.#node.dataset.step = String(this.clock.step);
     this.#node.dataset.rates = this.#tracks.map((track) => track.rate).join(",");
   }

@@ -36,24 +36,21 @@ export const hasWebGL = () => (webgl ??= Boolean(element("canvas").getContext("w
  * @param {Still} still
  * @param {number[]} size
  * @param {Theme} theme
+ * @param {boolean} captioned whether to leave room at the top
  * @returns {Promise<View>}
  */
-export async function drawFlat({ figure }, [width, height], theme) {
-  const { font } = theme;
+export async function drawFlat({ figure }, [width, height], theme, captioned) {
+  const font = theme.font([width, height]);
   const axis = { gridcolor: "grid", zeroline: false, automargin: true, constrain: "domain", minexponent: 3 };
   const { xaxis, yaxis } = figure.layout;
   const ticks = (/** @type {number} */ length) => Math.max(4, Math.min(9, Math.round(length / (4 * font.size))));
   const layout = {
     ...common(width, height, theme),
     ...figure.layout,
-    margin: { l: 8, r: 12, t: (figure.square ? 3.6 : 1.5) * font.size, b: 8 },
+    margin: { l: 8, r: 12, t: (captioned ? 3.6 : 1.5) * font.size, b: 8 },
     xaxis: { ...axis, nticks: ticks(width), ...xaxis, title: { ...xaxis.title, font: { size: font.size } } },
     yaxis: { ...axis, nticks: ticks(height), ticklabelstandoff: 3, ...yaxis },
   };
-  if (figure.square) {
-    const span = (/** @type {{range: number[]}} */ { range }) => range[1] - range[0];
-    Object.assign(layout.yaxis, { scaleanchor: "x", scaleratio: span(xaxis) / span(yaxis) });
-  }
   /** @type {any} */
   const plot = backstage.appendChild(element("div"));
   await Plotly.newPlot(plot, resolve(figure.data, theme), resolve(layout, theme), { ...CONFIG, staticPlot: true });
@@ -138,7 +135,7 @@ export async function drawSolid({ figure, heights }, [width, height], theme, cam
  * @param {Theme} theme
  */
 function common(width, height, theme) {
-  const font = { ...theme.font, color: "muted" };
+  const font = { ...theme.font([width, height]), color: "muted" };
   return { width, height, font, showlegend: false, paper_bgcolor: "transparent", plot_bgcolor: "transparent" };
 }
 

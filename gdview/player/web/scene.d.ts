@@ -15,7 +15,6 @@ export interface Axis {
 export interface Figure {
   data: object[];
   layout: any;
-  square?: boolean;
 }
 export interface Still {
   figure: Figure;
@@ -26,11 +25,14 @@ export interface Still {
 }
 
 export interface Mark {
-  kind: "trail" | "curve" | "line" | "dots" | "star";
+  kind: "trail" | "curve" | "ghost" | "line" | "dashes" | "arrow" | "dots" | "lit" | "star" | "stems" | "fog";
   at: Channel[];
   track: number;
   colour: string | null;
   label: string;
+  hold: boolean;
+  tag: string;
+  to: Channel[];
   when: Switches;
 }
 
@@ -44,7 +46,18 @@ export interface Panel {
   click: string | null;
 }
 
+export interface Board {
+  name: string;
+  rows: string[][];
+  widths: number[];
+  head: string[];
+  track: number;
+  when: Switches;
+  large: boolean;
+}
+
 export interface Card {
+  boards: Board[];
   tracks: number[];
   panels: Panel[];
 }
@@ -57,7 +70,8 @@ export interface Scenery {
   stills: Record<string, Still>;
   cards: Card[];
   switches: Switch[];
-  below: Panel[];
+  below: (Panel | Board)[];
+  clock: string;
 }
 
 export interface Track {
@@ -65,10 +79,24 @@ export interface Track {
   kind: string;
   heading: string;
   reason: string;
+  name: string;
   channels: Record<string, Numbers>;
 }
 
+export interface Dials {
+  name: string;
+  key: string;
+  values: Record<string, Numbers>;
+  grid: Track;
+}
+
+export interface Ladder {
+  tracks: Track[];
+  dials: Dials | null;
+}
+
 export interface Motion {
+  replays: number;
   scenery: string;
   tracks: Track[];
   steps: number;

@@ -1,8 +1,9 @@
 /**
  * @import {Camera} from "./camera.js"
- * @import {Edit, Panel as Spec, Scenery, Switches, View} from "./scene.js"
+ * @import {Board as BoardSpec, Edit, Panel as Spec, Scenery, Switches, View} from "./scene.js"
  * @import {Theme} from "./theme.js"
  */
+import { Board } from "./board.js";
 import { element } from "./dom.js";
 import { Heading } from "./heading.js";
 import { Panel, applies } from "./panel.js";
@@ -16,6 +17,8 @@ export class Stage {
   panels = [];
   /** @type {Heading[]} */
   headings = [];
+  /** @type {Board[]} */
+  boards = [];
   #outline = "";
   /** @type {Map<string, View>} */
   #flats = new Map();
@@ -37,12 +40,15 @@ export class Stage {
 
   /** Keeps the elements if their arrangement is the same, so that focus and drags survive. @param {Scenery} scenery */
   setScenery(scenery) {
-    const specs = [...scenery.cards.flatMap((card) => card.panels), ...scenery.below];
-    const outline = JSON.stringify([scenery.cards.map((card) => card.tracks), specs.map((spec) => spec.still)]);
+    const parts = [...scenery.cards.flatMap((card) => [...card.panels, ...card.boards]), ...scenery.below];
+    const outline = JSON.stringify([scenery.cards.map((card) => card.tracks), parts.map((spec) => spec.name)]);
     if (outline !== this.#outline) this.#build(scenery);
     this.#outline = outline;
-    specs.forEach((spec, i) => Object.assign(this.panels[i], { spec, still: scenery.stills[spec.still] }));
-    this.camera.suggest(this.panels.find((panel) => panel.solid)?.still.azimuth ?? 0);
+    parts
+      .filter((spec) => "still" in spec)
+      .forEach((spec, i) => Object.assign(this.panels[i], { spec, still: scenery.stills[spec.still] }));
+    parts.filter((spec) => "rows" in spec).forEach((spec, i) => this.boards[i].setSpec(spec));
+    this.camera.suggest(this.panels.findLast((panel) => panel.solid)?.still.azimuth ?? 0);
   }
 
   /** Have every still drawn afresh. */
@@ -57,7 +63,7 @@ export class Stage {
    * @param {() => Promise<unknown>} present called before the panels below, so that they delay nobody
    */
   async arrange(switches, present) {
-    for (const panel of this.panels) panel.node.hidden = !applies(panel.spec.when, switches);
+    for (const { node, spec } of [...this.panels, ...this.boards]) node.hidden = !applies(spec.when, switches);
     /** Panels that can share a picture. @type {Map<string, {panels: Panel[], size: number[]}>} */
     const groups = new Map();
     for (const panel of this.panels) {
@@ -68,7 +74,7 @@ export class Stage {
     const [oldFlats, oldSolids] = [this.#flats, this.#solids];
     [this.#flats, this.#solids] = [new Map(), []];
     for (const [key, { panels, size }] of groups) {
-      const { still, solid, node } = panels[0];
+      const { still, solid, node, spec } = panels[0];
       if (this.below.contains(node) && !oldFlats.has(key)) await present();
       if (solid) {
         const slot = this.#solids.length;
@@ -77,7 +83,7 @@ export class Stage {
         this.#solids.push({ key, render, panels, size });
         if (!known) this.#paint(panels, render(), size);
       } else {
-        const view = oldFlats.get(key) ?? (await drawFlat(still, size, this.theme));
+        const view = oldFlats.get(key) ?? (await drawFlat(still, size, this.theme, spec.caption !== ""));
         this.#flats.set(key, view);
         this.#paint(panels, view, size);
       }
@@ -100,27 +106,26 @@ export class Stage {
 
   /** @param {Scenery} scenery */
   #build({ stills, cards, below }) {
-    [this.panels, this.headings] = [[], []];
+    [this.panels, this.boards, this.headings] = [[], [], []];
     this.forget();
-    const panel = (/** @type {Spec} */ spec, track = 0) => {
-      this.panels.push(new Panel(spec, stills[spec.still], track, this.camera, this.edit));
-      return this.panels[this.panels.length - 1].node;
+    const add = (/** @type {Spec | BoardSpec} */ spec, track = 0) => {
+      if ("rows" in spec) return this.boards[this.boards.push(new Board(spec)) - 1].node;
+      return this.panels[this.panels.push(new Panel(spec, stills[spec.still], track, this.camera, this.edit)) - 1].node;
     };
-    const nodes = cards.map(({ tracks, panels }) => {
+    const nodes = cards.map(({ tracks, panels, boards }) => {
       const headings = tracks.map((track) => new Heading(track, this.edit, () => this.onSelect(track)));
-      const shown = panels.map((spec) => panel(spec, tracks[0]));
+      const shown = panels.map((spec) => add(spec, tracks[0]));
       this.headings.push(...headings);
       return element(
         "section",
         { class: "gd-card" },
         element("div", { class: "gd-headings" }, ...headings.map((heading) => heading.node)),
-        ...shown.filter((_, i) => panels[i].main),
+        element("div", { class: "gd-major" }, ...shown.filter((_, i) => panels[i].main)),
         element("div", { class: "gd-minor" }, ...shown.filter((_, i) => !panels[i].main)),
+        element("div", { class: "gd-boards" }, ...boards.map((spec) => add(spec))),
       );
     });
     this.node.replaceChildren(...nodes);
-    this.below.replaceChildren(
-      ...below.map((spec) => element("section", { class: "gd-card" }, element("b", {}, spec.name), panel(spec))),
-    );
+    this.below.replaceChildren(...below.map((spec) => element("section", {}, element("b", {}, spec.name), add(spec))));
   }
 }

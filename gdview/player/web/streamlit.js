@@ -1,6 +1,6 @@
 /**
  * The player inside Streamlit. Each part of a scene is an element of its own, and they arrive in any order.
- * @import {Motion, Scenery, Track} from "./scene.js"
+ * @import {Ladder, Motion, Scenery} from "./scene.js"
  * @typedef {{data: Uint8Array, parentElement: HTMLElement, setTriggerValue: Function}} Component
  */
 import { element } from "./dom.js";
@@ -19,10 +19,15 @@ await Promise.all([
 ]);
 usePlotly(Reflect.get(window, "Plotly"));
 
-/** @type {{scenery?: {digest: string, value: Scenery}, ladder?: {digest: string, value: {tracks: Track[]}}}} */
+/** @type {{scenery?: {digest: string, value: Scenery}, ladder?: {digest: string, value: Ladder}}} */
 const parts = {};
 /** @type {{player: Player, component: Component, motion: Motion, shown: boolean} | undefined} */
 let live;
+
+/** The player takes whatever height of the window the page's opening lines leave. */
+const leads = new ResizeObserver(([{ contentRect }]) =>
+  live?.player.root.style.setProperty("--above", `${Math.ceil(contentRect.height) + 50}px`),
+);
 
 /** @param {Component} component */
 export const scenery = (component) => receive("scenery", component);
@@ -37,6 +42,8 @@ export function motion(component) {
     player?.destroy();
     player = new Player((changes) => live?.component.setTriggerValue("edit", changes));
     component.parentElement.append(player.root);
+    leads.disconnect();
+    document.querySelectorAll(".st-key-lead").forEach((lead) => leads.observe(lead));
   }
   live = { player, component, motion: unpack(component.data), shown: false };
   update();
@@ -58,5 +65,5 @@ function update() {
   if (!live || parts.scenery?.digest !== live.motion.scenery) return;
   if (!live.shown) live.player.show(parts.scenery.value, live.motion);
   live.shown = true;
-  live.player.ladder.setRungs(parts.ladder?.digest === live.motion.scenery ? parts.ladder.value.tracks : []);
+  live.player.setLadder(parts.ladder?.digest === live.motion.scenery ? parts.ladder.value : undefined);
 }

@@ -5,7 +5,7 @@ import { between } from "./geometry.js";
 export class Theme {
   /** @type {Map<string, string>} */
   #colours = new Map();
-  #probe = element("i", { hidden: "" });
+  #probe = element("i", { class: "gd-probe", hidden: "" });
 
   /**
    * @param {HTMLElement} root
@@ -22,7 +22,10 @@ export class Theme {
     root.append(sentinel, this.#probe);
   }
 
-  /** @param {string} name a property of player.css, or "ground-40" for the shade 40% of the way up */
+  /**
+   * @param {string} name a property of player.css, or "ground-40" for the shade 40% of the way up
+   * @returns {string}
+   */
   colour(name) {
     let colour = this.#colours.get(name);
     if (!colour) {
@@ -35,7 +38,8 @@ export class Theme {
 
   /** @param {string} name */
   #lookUp(name) {
-    this.#probe.style.color = `var(--${name}, transparent)`;
+    const [, family, member] = name.match(/^(.*?)(?:-(\d+))?$/) ?? []; // such as basin-3
+    this.#probe.style.cssText = `--member: ${member ?? 0}; color: var(--${family}, transparent)`;
     return getComputedStyle(this.#probe).color;
   }
 
@@ -45,8 +49,11 @@ export class Theme {
     return `rgb(${between(low, high, share).map(Math.round)})`;
   }
 
-  get font() {
+  /** The type for a panel: larger in a larger one. @param {number[]} size */
+  font(size) {
     const style = getComputedStyle(this.root);
-    return { family: style.fontFamily, size: Math.round(0.8 * parseFloat(style.fontSize)) };
+    const em = parseFloat(style.fontSize);
+    const share = Math.max(0.8, Math.min(1, Math.min(...size) / (30 * em)));
+    return { family: style.fontFamily, size: Math.round(share * em) };
   }
 }

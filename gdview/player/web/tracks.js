@@ -33,15 +33,18 @@ export function sample(track, channel, frame) {
   return share ? values.map((value, i) => value * (1 - share) + data[(row + 1) * width + i] * share) : values;
 }
 
-const PLAIN = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
-const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const POWER = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, notation: "scientific" });
+/** @type {Map<string, Intl.NumberFormat>} */
+const FORMATS = new Map();
 
 /** @param {number} value */
-export function numeral(value) {
-  if (!Number.isFinite(value)) return "out of range";
+export function numeral(value, digits = 4) {
+  if (!Number.isFinite(value)) return "undefined";
   const size = Math.abs(value);
-  const format = size >= 1e6 || (size > 0 && size < 1e-4) ? POWER : size >= 1000 ? WHOLE : PLAIN;
+  const notation = size >= 1e6 || (size > 0 && size < 1e-4) ? "scientific" : "standard";
+  const shown = notation === "standard" ? Math.max(digits, Math.ceil(Math.log10(size + 1))) : digits - 1;
+  const format =
+    FORMATS.get(notation + shown) ?? new Intl.NumberFormat("en", { notation, maximumSignificantDigits: shown });
+  FORMATS.set(notation + shown, format);
   return format
     .format(value + 0)
     .replace("E", "e")
@@ -49,14 +52,17 @@ export function numeral(value) {
 }
 
 /**
- * Put a whole step's numbers into text such as "loss {loss}". In "{(slope)}" a negative one gets brackets.
+ * Put a whole step's numbers into a template, as gdview/scene.py describes.
  * @param {string} text
  * @param {Track} track
  * @param {number} frame
  */
 export function fill(text, track, frame) {
-  return text.replace(/\{(\(?)(\w+)\)?\}/g, (_, bracket, channel) => {
+  return text.replace(/\{(\(?)(\w+)\)?(?::(\d+))?(?:\?([^}]*))?\}/g, (_, bracket, channel, digits, words) => {
+    if (!(channel in track.channels)) return "…";
     const value = sample(track, channel, Math.floor(frame))[0];
-    return bracket && value < 0 ? `(${numeral(value)})` : numeral(value);
+    if (words) return words.split("|")[Math.sign(value) + 1] ?? "";
+    const written = numeral(value, Number(digits ?? 4));
+    return bracket && value < 0 ? `(${written})` : written;
   });
 }

@@ -46,15 +46,16 @@ export class Transport {
     return key in actions;
   }
 
-  draw() {
+  /** @param {string} unit what the clock counts */
+  draw(unit) {
     const { playing, step, steps, last } = this.clock;
     const name = playing ? "Pause" : "Play";
     if (this.play.title !== name) this.play.ariaLabel = this.play.title = name;
-    const count = `step ${numeral(step)} of ${numeral(steps[last])}`;
+    const count = `${unit} ${numeral(step, 7)} of ${numeral(steps[last], 7)}`;
     if (this.#count.textContent !== count) {
       this.#scrubber.max = String(steps[last]);
       this.#scrubber.valueAsNumber = step;
-      this.#count.style.minWidth = `${2 * numeral(steps[last]).length + 7}ch`;
+      this.#count.style.minWidth = `${2 * numeral(steps[last]).length + unit.length + 3}ch`;
       write(this.#count, count);
     }
     write(this.#thinned, last < steps[last] ? `(${numeral(last)} drawn)` : "");

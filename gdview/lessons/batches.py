@@ -1,0 +1,184 @@
+"""Full-batch, mini-batch and stochastic descent, side by side."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from gdcore import InputError, Run, descend, rates
+from gdcore.batches import Batches
+from gdcore.descent import MAX_STEPS, thinned
+from gdcore.numerals import brief, counted, rounded
+from gdcore.problem import Array
+from gdcore.quadratic import contours_through
+from gdcore.schedules import Constant
+from gdview import panels
+from gdview.fitting import Fit, FitSettings
+from gdview.recipes import SCHEDULE_RULE, ScheduleRecipe
+from gdview.scene import Axis, Board, Card, Lesson, Mark, Scene, Scenery, Track
+from gdview.settings import Steps, cached
+
+PRESETS = {
+    "Noise floor": "rates=0.05,0.05,0.05&steps=884&axis=log&seeds=3",
+    "Decay removes it": "rates=0.05,0.05,0.05&steps=884&axis=log&seeds=3&schedule=inverse:0.1",
+    "Fair cost": "clock=rows",
+}
+MOST_FRAMES = 451  # each carries a batch's rows and its contour
+MOST_LIT = 128
+MOST_SEEDS = 5
+
+
+class BatchSettings(FitSettings):
+    steps: Steps = 200
+    view: Literal["3d", "contours"] = "contours"
+    batch: int = Field(
+        16, ge=2, le=10_000, title="Mini-batch size", description="a whole number from 2 to 10,000"
+    )
+    shuffle: bool = Field(True, title="Shuffle each epoch")
+    schedule: ScheduleRecipe = Field(Constant(), title="Schedule", description=SCHEDULE_RULE)
+    clock: Literal["updates", "rows"] = Field("updates", title="Clock")
+    epochs: int = Field(2, ge=1, le=10_000, title="Epochs", description="a whole number from 1 to 10,000")
+    seeds: int = Field(
+        1, ge=1, le=MOST_SEEDS, title="Seeds shown", description=f"a whole number from 1 to {MOST_SEEDS}"
+    )
+
+    def suggest(self) -> list[float]:
+        """One rate for all three, well below the limit: a single row can be far more curved than the mean."""
+        bowl = self.fit().problem.bowl
+        return [
+            min(rates.suggest(bowl, self.start_point(), 100).good, rounded(bowl.stability_limit / 20, 1))
+        ] * 3
+
+    def sizes(self) -> list[int]:
+        rows = self.fit().problem.rows
+        return [rows, min(self.batch, rows), 1]
+
+
+def compare_batches(settings: BatchSettings) -> Lesson:
+    rows = settings.fit().problem.rows
+    end = settings.epochs * rows if settings.clock == "rows" else settings.steps
+    if end > MAX_STEPS:
+        raise InputError(
+            f"One row at a time, {counted(settings.epochs, 'epoch')} of {rows:,} rows would take {end:,} updates, "
+            f"and the limit is {MAX_STEPS:,}. Ask for fewer epochs, or let the clock count updates."
+        )
+    names = ["Full batch", f"Mini-batch of {settings.sizes()[1]:,}", "One row at a time"]
+    columns = [
+        _column(settings, *each) for each in zip(settings.sizes(), settings.chosen_rates, names, strict=True)
+    ]
+    scenery = _scenery(settings.for_scenery().without("shuffle", "schedule"))
+    return Lesson(Scene(scenery, [track for _, track in columns], end), [run for run, _ in columns])
+
+
+def _column(settings: BatchSettings, size: int, rate: float, name: str) -> tuple[Run, Track]:
+    fit, by_rows = settings.fit(), settings.clock == "rows"
+    problem = fit.problem
+    steps = settings.epochs * Batches(problem.rows, size).per_epoch if by_rows else settings.steps
+
+    def from_seed(seed: int, record: bool = False) -> Run:
+        options = {
+            "batch_size": size,
+            "shuffle": settings.shuffle,
+            "schedule": settings.schedule,
+            "seed": seed,
+        }
+        keep = thinned(steps, MOST_FRAMES)
+        return descend(problem, settings.start_point(), rate, steps, keep=keep, record=record, **options)
+
+    run = from_seed(settings.seed, record=True)
+    seen = run.details["rows_seen"]
+    channels = panels.fit_channels(fit, run.params) | _inside(fit, run)
+    channels |= {"update": run.steps.astype(float), "epoch": seen / problem.rows, "rate": run.details["rate"]}
+    for other in range(1, settings.seeds if run.method.batches else 0):
+        params = np.full_like(run.params, np.nan)  # another seed may overflow sooner, or later
+        path = from_seed(settings.seed + other).params[: len(params)]
+        params[: len(path)] = path
+        further = panels.fit_channels(fit, params)
+        channels |= {f"seed{other}_{key}": further[key] for key in ("w", "b", "loss", "excess")}
+    return run, Track.of(run, channels | ({"step": seen} if by_rows else {}), name)
+
+
+@np.errstate(all="ignore")
+def _inside(fit: Fit, run: Run) -> dict[str, Array]:
+    """Each update's rows, its own loss and contour, and its way downhill beside that of all the rows."""
+    problem, params = fit.problem, run.params
+    channels = _arrow("all", fit, params, problem.gradient(params))
+    if not run.method.batches:
+        return channels | {"lit_x": fit.points[0][None], "lit_y": fit.points[1][None]}
+    gradient, loss = run.details["gradient"], run.details["batch_loss"]
+    # A short last batch repeats its rows, to fill the array.
+    lit = np.array([np.resize(rows, min(run.method.batches.size, MOST_LIT)) for rows in run.batch_rows])
+    units = 1 / np.sqrt(np.diag(problem.hessian))
+    hessians = np.array([problem.batch_quadratic(rows)[0] for rows in run.batch_rows]) * np.outer(
+        units, units
+    )
+    ring = params[:, None] + contours_through(hessians, gradient * units, 37) * units
+    channels |= {
+        "lit_x": problem.x[lit, 0],
+        "lit_y": problem.y[lit],
+        "ring_w": ring[..., 0],
+        "ring_b": ring[..., 1],
+    }
+    return channels | _arrow("batch", fit, params, gradient) | {"batch_loss": loss}
+
+
+def _stretch(fit: Fit) -> float:
+    """Arrows are minus the gradient times this. At the rate itself they would be too short to see."""
+    return rounded(fit.problem.stability_limit / 3, 1)
+
+
+def _arrow(name: str, fit: Fit, params: Array, gradient: Array) -> dict[str, Array]:
+    w, b = np.stack([params, params - _stretch(fit) * gradient], axis=1).transpose(2, 0, 1)
+    return {f"{name}_w": w, f"{name}_b": b}
+
+
+def legend(settings: BatchSettings) -> str:
+    lit = f" (the first {MOST_LIT} of them)" if settings.sizes()[1] > MOST_LIT else ""
+    return (
+        f"Purple is the current batch: its rows{lit}, its own contour through the ball, and its way downhill. "
+        f"The other arrow is downhill for all the rows. Both are minus the gradient, times "
+        f"{brief(_stretch(settings.fit()))}. The bold loss curve is for all the rows. Faint behind it are the "
+        "other seeds and, on the linear axis, each batch's own loss, which can lie below the minimum."
+    )
+
+
+@cached
+def _scenery(settings: BatchSettings) -> Scenery:
+    fit, by_rows = settings.fit(), settings.clock == "rows"
+    clock = Axis("epochs", 0, settings.epochs) if by_rows else Axis("update", 0, settings.steps)
+    others = [f"seed{other}_" for other in range(1, settings.seeds)]
+
+    def card(track: int) -> Card:
+        batch = Mark("dashes", ("ring_w", "ring_b"), track, "slope", hold=True)
+        arrows = [
+            replace(batch, kind="arrow", at=("all_w", "all_b"), colour="ink", label="all rows"),
+            replace(batch, kind="arrow", at=("batch_w", "batch_b"), label="batch"),
+        ]
+        surface, contours = panels.ground_panels(fit, track, over=[batch, *arrows])
+        ground = [
+            replace(
+                panel,
+                marks=[
+                    *(Mark("ghost", [seed + key for key in keys], track) for seed in others),
+                    *(replace(mark, label="") if mark.kind == "star" else mark for mark in panel.marks),
+                ],
+            )
+            for panel, keys in ((surface, ("w", "b", "loss")), (contours, ("w", "b")))
+        ]
+        data = panels.data_panel(fit, track, under=[replace(batch, kind="lit", at=("lit_x", "lit_y"))])
+        loss = panels.loss_panels([track], against="epoch" if by_rows else "step", ghosts=["batch_", *others])
+        tally = Board(
+            "Cost so far",
+            [["update {update:6}", "epoch {epoch:3}", "rate {rate:3}"]],
+            [36, 32, 32],
+            track=track,
+        )
+        return Card([track], [*ground, data, *loss], [tally])
+
+    return Scenery(
+        panels.fit_stills(fit, settings.start_point(), clock),
+        [card(track) for track in range(3)],
+        [panels.VIEW, panels.AXIS],
+        clock="rows seen" if by_rows else "update",
+    )

@@ -1,0 +1,157 @@
+"""The worked example: one line fit, with every number on show."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from gdcore import Run, descend, rates, sweep
+from gdcore.descent import MAX_STEPS, thinned
+from gdcore.numerals import brief, rounded
+from gdcore.problem import Array
+from gdview import panels
+from gdview.fitting import Fit, FitSettings
+from gdview.scene import Axis, Board, Card, Dials, Ladder, Lesson, Mark, Scene, Scenery, Track
+from gdview.settings import Steps, cached
+from gdview.valley import Valley
+
+PRESETS = {
+    "Check by hand": "data=houses&standardise=false&half=true&rates=0.1&steps=10&every=1&at=0",
+    "Bad first guess": "start=-120,300&steps=100&every=10",
+    "Raw units": "standardise=false",
+}
+BY_HAND = 10  # up to this many rows, each one's prediction and error is shown
+MOST_TABLE_ROWS = 201
+
+
+class LineSettings(FitSettings):
+    steps: Steps = 1000
+    every: int = Field(
+        100,
+        ge=1,
+        le=MAX_STEPS,
+        title="Steps between rows",
+        description=f"a whole number from 1 to {MAX_STEPS:,}",
+    )
+
+    def suggest(self) -> tuple[float]:
+        return (rates.suggest(self.fit().problem.bowl, self.start_point(), self.steps).good,)
+
+    def listed_steps(self) -> list[int]:
+        return sorted({*range(0, self.steps, self.every)[: MOST_TABLE_ROWS - 1], self.steps})
+
+    def run(self, keep: Array | list[int] | None = None) -> Run:
+        return descend(self.fit().problem, self.start_point(), self.chosen_rates[0], self.steps, keep=keep)
+
+
+def work_through(settings: LineSettings) -> Lesson:
+    fit, common = settings.fit(), settings.for_scenery().without("every")
+    run = settings.run(keep=[*thinned(settings.steps, panels.MOST_FRAMES), *settings.listed_steps()])
+    track = Track.of(run, panels.fit_channels(fit, run.params) | _working(fit, run))
+    return Lesson(Scene(_scenery(common), [track], settings.steps, partial(_ladder, common)), [run])
+
+
+def progress(settings: LineSettings, run: Run) -> list[list[str]]:
+    """Step, w, b and loss. If the run overflowed, its last finite step is listed."""
+    listed = np.isin(run.steps, [*settings.listed_steps(), run.steps[-1]])
+    rows = np.column_stack([run.params, run.losses])[listed].tolist()
+    return [[f"{step:,}", *map(_precise, row)] for step, row in zip(run.steps[listed], rows, strict=True)]
+
+
+def comparison(settings: LineSettings, run: Run) -> list[list[str]]:
+    """Whose answer, in which units, then w, b and the loss."""
+    fit = settings.fit()
+    standard = settings.scaled_fit("standardised").data
+    answers = {f"Descent, step {run.steps[-1]:,}": run.params[-1], "scikit-learn, exact": fit.reference}
+    original = {who: fit.data.in_original_units(params) for who, params in answers.items()}
+    return [
+        [who, units, *map(_precise, [*convert(original[who]), fit.problem.loss(answers[who])])]
+        for units, convert in (("standardised", standard.in_scaled_units), ("original", np.asarray))
+        for who in answers
+    ]
+
+
+def _precise(value: Any) -> str:
+    return brief(float(value), 8)
+
+
+@np.errstate(all="ignore")
+def _working(fit: Fit, run: Run) -> dict[str, Array]:
+    """The numbers in the update from each step, and for a small table in each of its rows."""
+    problem, rows = fit.problem, len(fit.data.y)
+    gradient = problem.gradient(run.params)
+    sums, after = gradient * rows / (2 * problem.factor), run.params - run.rate * gradient
+    channels = {"rate": np.array([run.rate])}
+    for i, name in enumerate("wb"):
+        channels |= {f"sum_{name}": sums[:, i], f"slope_{name}": gradient[:, i], f"next_{name}": after[:, i]}
+    if rows <= BY_HAND:
+        x, y = fit.points
+        for i, guess in enumerate(problem.predict(run.params, x).T):
+            error = guess - y[i]
+            channels |= {
+                f"guess{i}": guess,
+                f"error{i}": error,
+                f"times{i}": error * x[i],
+                f"square{i}": error**2,
+            }
+        channels["sum_squares"] = run.losses * rows / problem.factor
+    return channels
+
+
+@cached
+def _ladder(settings: LineSettings) -> Ladder:
+    fit, start, steps = settings.fit(), settings.start_point(), settings.steps
+    rungs = rates.ladder(fit.problem.bowl, start, steps)
+    runs = sweep(fit.problem, start, rungs, steps, keep=thinned(steps, panels.MOST_LADDER_FRAMES))
+    w, b = (_stops(axis) for axis in Valley(fit.problem, start).axes)
+    pairs = np.stack(np.meshgrid(w, b, indexing="ij"), axis=-1).reshape(-1, 2)
+    channels = {"step": np.zeros(1), **panels.fit_channels(fit, pairs)}
+    grid = Track("", "", "Fitting by eye", "Make the errors, and so the loss, as small as you can.", channels)
+    tracks = [Track.of(run, panels.fit_channels(fit, run.params)) for run in runs]
+    return Ladder(tracks, Dials("Fit by eye", "start", {"w": w, "b": b}, grid))
+
+
+def _stops(axis: Axis) -> Array:
+    """About 70 round values, short of the rim so that choosing one does not move the frame."""
+    middle, reach = (axis.low + axis.high) / 2, (axis.high - axis.low) * 0.37
+    spacing = rounded(reach / 35, 1)
+    counts = np.arange(np.ceil((middle - reach) / spacing), (middle + reach) / spacing)
+    return np.array([rounded(count * spacing, 14) for count in counts])
+
+
+@cached
+def _scenery(settings: LineSettings) -> Scenery:
+    fit = settings.fit()
+    rows = len(fit.data.y)
+    errors = Mark("stems", fit.points, colour="slope", to=(fit.ends, "line"))
+    data = replace(panels.data_panel(fit, 0, under=[errors], main=True), name="Data, fitted line and errors")
+    share = f"{1 if settings.half else 2}/{rows:,}"
+    update = Board(
+        "This step's update",
+        [
+            [
+                f"∂L/∂{name} = {share} × Σ {term} = {share} × {{(sum_{name}):6}} = {{slope_{name}:6}}",
+                f"new {name} = {{{name}:6}} − {{rate:6}} × {{(slope_{name}):6}} = {{next_{name}:6}}",
+            ]
+            for name, term in (("w", "error × x"), ("b", "error"))
+        ],
+        widths=[54, 46],
+    )
+    return Scenery(
+        panels.fit_stills(fit, settings.start_point(), Axis("step", 0, settings.steps)),
+        [Card([0], [data, *panels.ground_panels(fit, 0), *panels.loss_panels([0])], [update])],
+        [panels.VIEW, panels.AXIS],
+        below=[_by_hand(fit)] if rows <= BY_HAND else [],
+    )
+
+
+def _by_hand(fit: Fit) -> Board:
+    rows = [
+        [brief(x, 6), brief(y, 6), *(f"{{{name}{i}:6}}" for name in ("guess", "error", "times", "square"))]
+        for i, (x, y) in enumerate(zip(*fit.points, strict=True))
+    ]
+    rows.append(["Σ", "", "", "{sum_b:6}", "{sum_w:6}", "{sum_squares:6}"])
+    head = ["x", "y", "prediction = w x + b", "error = prediction − y", "error × x", "error²"]
+    return Board("This step, row by row", rows, [12, 12, 20, 20, 18, 18], head)

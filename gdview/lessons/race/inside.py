@@ -1,0 +1,66 @@
+"""Inside one racer's step: arrows for its parts, and its rule with the numbers in it."""
+
+import re
+
+import numpy as np
+
+from gdcore import Run
+from gdcore.optimizers import Optimizer
+from gdcore.problem import Array
+from gdview.ground import Ground
+from gdview.scene import LETTERS, Board, Mark
+
+#: Each arrow's label, colour and length as a share of the frame. True lengths differ a thousandfold.
+ARROWS = {
+    "downhill": ("−gradient", "slope", 0.24),
+    "coast": ("−velocity", "muted", 0.17),
+    "move": ("step", "ink", 0.1),
+}
+
+
+@np.errstate(all="ignore")
+def channels(run: Run, ground: Ground) -> dict[str, Array]:
+    details = run.details
+    numbers = {
+        f"{name}_{i}": values[:, i] if values.ndim == 2 else values
+        for name, values in details.items()
+        for i in range(2)
+    }
+    ways = {"downhill": -details["gradient"], "move": details["move"]}
+    if (velocity := details.get("velocity", details.get("mean"))) is not None:
+        ways["coast"] = -velocity
+    spans = np.ptp(ground.ranges, axis=1)
+    for name, way in ways.items():
+        tip = (
+            run.params + way * np.nan_to_num(ARROWS[name][2] / np.hypot(*(way / spans).T), posinf=0)[:, None]
+        )
+        numbers |= {
+            f"{name}_{axis}": np.column_stack([run.params[:, i], tip[:, i]]) for i, axis in enumerate("xy")
+        }
+    return numbers | {"level": np.repeat(run.losses[:, None] + ground.lift, 2, axis=1)}
+
+
+def arrows(track: int, solid: bool) -> list[Mark]:
+    """Only the opened racer has these channels, so only its arrows are drawn."""
+    level = ["level"] if solid else []
+    when = {"inside": LETTERS[track]}
+    return [
+        Mark("arrow", [f"{name}_x", f"{name}_y", *level], track, colour, label, when, hold=True)
+        for name, (label, colour, _) in ARROWS.items()
+    ]
+
+
+def board(track: int, racer: Optimizer, ground: Ground) -> Board:
+    def numbered(line: str, i: int) -> str:
+        line = re.sub(
+            r"(?<=[×+−] )\{(\w+)\}", rf"{{(\1_{i})}}", line
+        )  # after a sign, a negative needs brackets
+        return re.sub(r"\{(\w+)\}", rf"{{\1_{i}}}", line).replace("new ", f"new {ground.names[i]} ")
+
+    summary = "gradient {gradient}, effective rate {effective_rate}, step {move}"
+    head = [f"{racer.title}, along {name}" for name in ground.names]
+    head[1] += " (the arrows show directions only)"
+    rows = [[numbered(line, i) for i in range(2)] for line in (*racer.rule, summary)]
+    return Board(
+        f"Inside the step of {LETTERS[track]}", rows, [50, 50], head, track, {"inside": LETTERS[track]}
+    )

@@ -1,0 +1,51 @@
+"""Two maps that answer for many runs at once: where each start ends, and how fast each momentum is."""
+
+from typing import Any
+
+import numpy as np
+
+from gdcore.basins import basins
+from gdcore.momentum_map import momentum_map
+from gdcore.numerals import brief, rounded
+from gdcore.optimizers import Optimizer
+from gdcore.quadratic import TOLERANCE, Bowl
+from gdview import figures
+from gdview.ground import Ground
+from gdview.scene import Axis, Mark, Still
+
+MOST_COLOURS = 60
+
+
+def ends(ground: Ground, racer: Optimizer, rate: float, steps: int, options: dict[str, Any]) -> Still:
+    found = basins(ground.problem, ground.ranges, rate, steps, optimizer=racer, **options)
+    # Colours go by place, so that a minimum keeps its own when the rate changes.
+    places = np.lexsort(np.round(found.minima / np.ptp(ground.ranges, axis=1), 2).T).argsort() % MOST_COLOURS
+    colours = ["fog", *(f"basin-{i}" for i in range(min(len(places), MOST_COLOURS)))]
+    cells = figures.regions(found.x, found.y, np.append(places + 1, 0)[found.labels], colours)
+    x, y = ground.contours.axes
+    ratio = ground.contours.figure["layout"]["yaxis"].get("scaleratio")
+    return figures.flat(x, Axis(y.title.partition(" (")[0], y.low, y.high), [cells], ratio=ratio)
+
+
+@np.errstate(all="ignore")
+def momentum(bowl: Bowl) -> tuple[Still, Mark]:
+    """The map, and a mark for its optimum."""
+    found = momentum_map(bowl)
+    best, right = found.optimum, float(found.rates[-1])
+    decades = np.log10(np.maximum(np.log(TOLERANCE) / np.log(found.factors), 1))
+    low = float(decades[found.factors < 1].min())
+    bands = figures.contour(
+        found.rates, found.betas, np.where(found.factors < 1, decades, low + 3), low, low + 2
+    )
+    ticks = [rounded(10**tick, 1) for tick in np.linspace(low + 0.3, low + 1.7, 4).tolist()]
+    key = {"tickvals": np.log10(ticks).tolist(), "ticktext": list(map(brief, ticks)), "outlinewidth": 0}
+    bands |= {"showscale": True, "colorbar": key | {"thickness": 10, "xpad": 4, "title": {"text": "steps"}}}
+    beyond = np.r_[found.edge, right, right], np.r_[found.betas, found.betas[-1], 0]
+    still = figures.flat(
+        Axis("rate", float(found.rates[0]), right),
+        Axis("momentum beta", 0, float(found.betas[-1])),
+        [bands, figures.area(*beyond, "card"), figures.area(*beyond, "danger-wash", outline="danger")],
+        notes=[figures.note("past the stability edge", right, 0.02, "right bottom", "danger")],
+    )
+    label = f"best: rate {brief(best.rate)}, beta {brief(best.beta)}"
+    return still, Mark("star", (np.array([best.rate]), np.array([best.beta])), colour="best", label=label)

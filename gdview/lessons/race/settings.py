@@ -1,0 +1,190 @@
+"""Who races, where, and from where."""
+
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from gdcore import Formula, InputError, LeastSquares, Problem, landscapes, rates
+from gdcore.basins import minima_within
+from gdcore.landscapes import SURFACES, Landscape
+from gdcore.numerals import exact, rounded
+from gdcore.optimizers import OPTIMIZERS, Adam, Momentum, Plain, RMSprop
+from gdcore.problem import Array
+from gdcore.schedules import Constant
+from gdview.fitting import ScaledSettings
+from gdview.ground import Ground
+from gdview.recipes import SCHEDULE_RULE, OptimizerRecipe, ScheduleRecipe, name_of
+from gdview.scene import LETTERS
+from gdview.settings import Listed, Number, RateOrBlank, Span, cached, one_of
+
+TITLES = {key: landscape.title for key, landscape in SURFACES.items()} | {
+    "bowl": "Adjustable bowl",
+    "fit": "Your data’s line fit",
+    "typed": "Your formula",
+}
+MOST_STEPS = 10_000
+
+
+class RaceSettings(ScaledSettings):
+    switches = ("view", "axis", "inside")
+
+    landscape: str = one_of(TITLES, "Landscape")
+    condition: float = Field(
+        10.0, ge=1, le=1e6, title="Condition number", description="a number from 1 to 1,000,000"
+    )
+    formula: str = Field("x^2/4 + y^2 + 2sin(2x)cos(y)", title="Formula", description="a formula in x and y")
+    x_range: Span = Field((-4.0, 4.0), title="The range of x", description="two numbers, the lower first")
+    y_range: Span = Field((-3.0, 3.0), title="The range of y", description="two numbers, the lower first")
+    log_height: bool | None = Field(None, title="Log height", description="true or false")
+    start: Annotated[tuple[Number, Number], Listed] | None = Field(
+        None, title="The start", description="two numbers"
+    )
+    steps: int = Field(
+        150, ge=1, le=MOST_STEPS, title="Steps", description=f"a whole number from 1 to {MOST_STEPS:,}"
+    )
+    racers: Annotated[tuple[OptimizerRecipe, ...], Listed] = Field(
+        (Plain(), Momentum(), RMSprop(), Adam()),
+        min_length=1,
+        max_length=len(LETTERS),
+        title="Racers",
+        description=f"from 1 to {len(LETTERS)} of {', '.join(OPTIMIZERS)}",
+    )
+    schedule: ScheduleRecipe = Field(Constant(), title="Schedule", description=SCHEDULE_RULE)
+    clip: RateOrBlank = Field(
+        None, title="Clip gradients to", description="a length greater than zero, or empty"
+    )
+    view: Literal["3d", "contours", "ends", "momentum"] = "3d"
+    axis: Literal["linear", "log"] = "log"
+    inside: str = one_of(dict.fromkeys(["off", *LETTERS], ""), "Inside the step")
+
+    @property
+    def named(self) -> Landscape | None:
+        return _bowl(self.condition) if self.landscape == "bowl" else SURFACES.get(self.landscape)
+
+    @property
+    def problem(self) -> Problem:
+        if self.named:
+            return self.named.problem
+        return self.fit().problem if self.landscape == "fit" else _typed(self.formula)
+
+    def ground(self) -> Ground:
+        return _ground(self.for_scenery().without("steps", "racers", "schedule", "clip"))
+
+    def start_point(self) -> Array:
+        return np.array(self.start)
+
+    def options(self) -> dict[str, Any]:
+        return {"schedule": self.schedule, "clip": self.clip}
+
+    def kinds(self) -> list[str]:
+        return list(dict.fromkeys(name_of(racer, OPTIMIZERS) for racer in self.racers))
+
+    def names(self) -> list[str]:
+        """Racers of one kind are told apart by their first number."""
+        titles = [racer.title for racer in self.racers]
+        return [
+            " ".join([title, *map(exact, list(asdict(racer).values())[: titles.count(title) > 1])])
+            for title, racer in zip(titles, self.racers, strict=True)
+        ]
+
+    @np.errstate(all="ignore")
+    def excess(self, params: Array) -> Array:
+        problem = self.problem
+        return (
+            problem.excess(params)
+            if isinstance(problem, LeastSquares)
+            else problem.loss(params) - self.ground().least
+        )
+
+    def defaults(self) -> dict[str, object]:
+        if self.named:
+            return {"start": self.named.start, "log_height": self.named.log_height}
+        if self.landscape == "fit":
+            return {"start": (0.0, 0.0), "log_height": False}
+        return dict(
+            zip(("start", "log_height"), _survey(self.formula, self.x_range, self.y_range), strict=True)
+        )
+
+    def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
+        if "landscape" in changes:
+            view = "3d" if self.view == "momentum" else self.view
+            return {"start": None, "log_height": None, "rates": (), "view": view} | changes
+        if "formula" in changes:
+            usable = np.isfinite(_typed(changes["formula"]).gradient(self.start_point())).all()
+            return {"start": self.start if usable else None, "log_height": None} | changes
+        entries = [
+            (racer, None if letter in self.suggested else rate)
+            for letter, racer, rate in zip(LETTERS, self.racers, self.rates, strict=False)
+        ]
+        if "kinds" in changes:  # those who stay keep their rates and their settings
+            kinds = changes["kinds"]
+            entries = [entry for entry in entries if name_of(entry[0], OPTIMIZERS) in kinds]
+            entries += [(OPTIMIZERS[kind](), None) for kind in kinds if kind not in self.kinds()]
+            return {
+                "racers": [racer for racer, _ in entries],
+                "rates": [rate for _, rate in entries],
+                "inside": "off",
+            }
+        if "pair" in changes:  # a click on the map of rate against momentum
+            rate, beta = changes["pair"]
+            last = min(len(entries), len(LETTERS) - 1)
+            place = next((i for i, (racer, _) in enumerate(entries) if type(racer) is Momentum), last)
+            entries[place : place + 1] = [(Momentum(min(beta, 0.999)), rate)]
+            return {"racers": [racer for racer, _ in entries], "rates": [rate for _, rate in entries]}
+        return changes
+
+    def suggest(self) -> list[float]:
+        """Starting rates that are worth watching. They are not a fair race: tuning is."""
+        problem, start = self.problem, self.start_point()
+        stride = min(high - low for low, high in self.ground().ranges) / 15
+        if self.named:
+            plain = self.named.rate
+        elif problem.bowl:
+            plain = rates.suggest(problem.bowl, start, self.steps).good
+        else:
+            plain = rounded(stride / (float(np.hypot(*np.nan_to_num(problem.gradient(start)))) or 1), 1)
+        one, damping = np.ones((1, 1)), 4 if problem.bowl else 8
+        return [
+            # An adaptive optimizer's first step is its rate times a number of its own, whatever the slope.
+            rounded(stride / racer.update(one, racer.init(one), 0 * one)[0].item(), 1)
+            if racer.edge is None
+            else rounded(plain / (damping if racer.coasts else 1), 2)
+            for racer in self.racers
+        ]
+
+
+_bowl = lru_cache(maxsize=64)(landscapes.bowl)
+
+
+@lru_cache(maxsize=64)
+def _typed(text: str) -> Formula:
+    return Formula(text, variables=("x", "y"))
+
+
+@lru_cache(maxsize=64)
+def _survey(text: str, *ranges: tuple[float, float]) -> tuple[tuple[float, ...], bool]:
+    """A start on high ground, and whether the formula is steep enough to want a log height."""
+    across = [[rounded(value, 3) for value in np.linspace(*span, 21)[2:-2]] for span in ranges]
+    points = np.stack(np.meshgrid(*across), axis=-1).reshape(-1, 2)
+    problem = _typed(text)
+    points = points[
+        np.isfinite(problem.gradient(points)).all(axis=1) & (np.abs(problem.loss(points)) < 1e150)
+    ]
+    if not len(points):
+        raise InputError("The formula has no value in this range. Change the range first.")
+    order = problem.loss(points).argsort()
+    lowest, middle, highest = problem.loss(points[order[[0, len(order) // 2, -1]]]).tolist()
+    return tuple(points[order[len(order) * 9 // 10]].tolist()), highest - lowest > 10 * (middle - lowest) > 0
+
+
+@cached
+def _ground(settings: RaceSettings) -> Ground:
+    problem, start, named = settings.problem, settings.start_point(), settings.named
+    if isinstance(problem, LeastSquares):
+        return Ground.of_fit(problem, start)
+    ranges = named.ranges if named else (settings.x_range, settings.y_range)
+    minima = np.array(named.minima, dtype=float) if named else minima_within(problem, ranges)
+    return Ground.of_formula(problem, ranges, minima, start, bool(settings.log_height))

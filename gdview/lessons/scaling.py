@@ -1,0 +1,111 @@
+"""The same data raw, centred and standardised: a valley turning into a bowl."""
+
+from dataclasses import replace
+from typing import Any, Literal, get_args
+
+import numpy as np
+from pydantic import Field
+
+from gdcore import Run, descend, rates
+from gdcore.datasets import Scaling
+from gdcore.descent import thinned
+from gdcore.numerals import brief, counted, exact
+from gdview import panels
+from gdview.fitting import DataSettings, Fit
+from gdview.scene import Axis, Board, Card, Lesson, Scene, Scenery, Still, Track
+from gdview.settings import Steps, cached
+
+PRESETS = {
+    "One rate for all": "shared=true&steps=2000",
+    "Square to the contours": "data=houses&view=contours&rates=0.25,0.4,0.2&steps=30",
+    "Years as x": "data=years",
+}
+SCALINGS: tuple[Scaling, ...] = get_args(Scaling)
+START = np.zeros(2)  # the same line in all three: y = 0
+
+
+class ScalingSettings(DataSettings):
+    switches = ("view", "axis")
+
+    steps: Steps = 100
+    shared: bool = Field(False, title="Rates")
+    equal: bool = Field(True, title="Equal axis scales")
+    view: Literal["3d", "contours"] = "3d"
+    axis: Literal["linear", "log"] = "linear"
+
+    def fits(self) -> list[Fit]:
+        return [self.scaled_fit(scaling) for scaling in SCALINGS]
+
+    def suggest(self) -> list[float]:
+        best = [_best(fit) for fit in self.fits()]
+        return [min(best)] * len(best) if self.shared else best
+
+    def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
+        typed = [value for key, value in changes.items() if key.startswith("rates.")]
+        if "shared" in changes:
+            return {"rates": ()} | changes
+        return {"rates": typed * len(SCALINGS)} if self.shared and typed else changes
+
+
+def compare_scalings(settings: ScalingSettings) -> Lesson:
+    fits, keep = settings.fits(), thinned(settings.steps, panels.MOST_FRAMES)
+    runs = [
+        descend(fit.problem, START, rate, settings.steps, keep=keep)
+        for fit, rate in zip(fits, settings.chosen_rates, strict=True)
+    ]
+    tracks = [
+        Track.of(run, panels.fit_channels(fit, run.params), fit.scaling.capitalize())
+        for fit, run in zip(fits, runs, strict=True)
+    ]
+    return Lesson(Scene(_scenery(settings.for_scenery().without("shared")), tracks, settings.steps), runs)
+
+
+def facts(settings: ScalingSettings, runs: list[Run]) -> list[list[str]]:
+    """A row for each fact, with a column for each scaling."""
+    columns = []
+    for fit, run in zip(settings.fits(), runs, strict=True):
+        bowl, best = fit.problem.bowl, _best(fit)
+        at_best, here = bowl.steps_needed(START, [best, run.rate]).tolist()
+        columns.append(
+            {
+                "Condition number": brief(bowl.condition_number, 4),
+                "Stability limit": brief(bowl.stability_limit, 5),
+                "Best rate": exact(best),
+                "Needed at the best rate": counted(at_best, "step"),
+                "Needed at the rate in use": "never arrives" if np.isinf(here) else counted(here, "step"),
+                "Best line, in its own units": _line(fit.problem.minimum),
+                "Best line, in original units": _line(fit.data.in_original_units(fit.problem.minimum)),
+                "Lowest loss": brief(fit.problem.least_loss, 7),
+            }
+        )
+    return [[fact, *(column[fact] for column in columns)] for fact in columns[0]]
+
+
+def _best(fit: Fit) -> float:
+    return rates.fastest_round(fit.problem.bowl, START)
+
+
+def _line(params: Any) -> str:
+    w, b = params.tolist()
+    return f"y = {brief(w, 7)} x {'−' if b < 0 else '+'} {brief(abs(b), 7)}"
+
+
+@cached
+def _scenery(settings: ScalingSettings) -> Scenery:
+    stills: dict[str, Still] = {}
+    cards = []
+    for track, fit in enumerate(settings.fits()):
+        own = panels.fit_stills(fit, START, Axis("step", 0, settings.steps), equal_scales=settings.equal)
+        # All three start from the same loss and end at the same one, so they share the loss axes.
+        keys = {key: key if key in {"loss", "excess"} else f"{key} {fit.scaling}" for key in own}
+        stills |= {keys[key]: still for key, still in own.items()}
+        shown = [
+            replace(panel, still=keys[panel.still]) for panel in panels.fit_panels(fit, track, click=None)
+        ]
+        bowl = fit.problem.bowl
+        shape = [
+            f"condition number {brief(bowl.condition_number)}",
+            f"stability limit {brief(bowl.stability_limit, 4)}",
+        ]
+        cards.append(Card([track], shown, [Board(f"Shape, {fit.scaling}", [shape], [52, 48], track=track)]))
+    return Scenery(stills, cards, [panels.VIEW, panels.AXIS])

@@ -1,0 +1,69 @@
+from functools import partial
+
+import streamlit as st
+
+from gdview import controls, data_controls, downloads, page, visit
+from gdview.lessons import line
+
+here = visit.begin(line.LineSettings, line.work_through)
+settings, (run,) = here.settings, here.lesson.runs
+page.show(
+    here,
+    "Fitting a line",
+    "First fit it by eye with the w and b sliders, then let descent finish.",
+    presets=line.PRESETS,
+)
+
+with st.sidebar:
+    data_controls.choose(here)
+    controls.fit(here)
+    controls.suggestions(here)
+
+st.header("Where the update comes from", anchor=False)
+mean, pull = (r"\frac{1}{2n}", r"\frac{1}{n}") if settings.half else (r"\frac{1}{n}", r"\frac{2}{n}")
+st.markdown(
+    rf"""
+The line misses row $i$ by an error $e_i = w x_i + b - y_i$, and the loss is the mean of their squares
+{"(halved)" if settings.half else ""}:
+
+$\displaystyle L = {mean} \sum_i e_i^2$
+
+By the chain rule, a change in $w$ changes $e_i^2$ at the rate $2 e_i$ times $\partial e_i / \partial w = x_i$.
+For $b$ that last factor is $\partial e_i / \partial b = 1$:
+
+$\displaystyle \frac{{\partial L}}{{\partial w}} = {pull} \sum_i e_i \, x_i \qquad
+\frac{{\partial L}}{{\partial b}} = {pull} \sum_i e_i$
+
+So **x multiplies the error for the slope, and not for the intercept**; some tutorials swap the two.
+Both are worked out first, and then both parameters move:
+
+$\displaystyle w \leftarrow w - \text{{rate}} \cdot \frac{{\partial L}}{{\partial w}} \qquad
+b \leftarrow b - \text{{rate}} \cdot \frac{{\partial L}}{{\partial b}}$
+
+The two lines under the pictures are these formulas with the current step's numbers in them.
+"""
+)
+
+st.header("Step by step", anchor=False)
+with st.container(width=200):
+    controls.number(here, "every", 10)
+page.table(["Step", "w", "b", "Loss"], line.progress(settings, run))
+if settings.steps > settings.every * (line.MOST_TABLE_ROWS - 1):
+    st.caption(
+        f"The table has the first {line.MOST_TABLE_ROWS - 1} rows and the last. The CSV has every step."
+    )
+st.markdown(
+    "Row 0 is the start, and each row's loss belongs to that row's *w* and *b*. Many tutorials print the "
+    "loss from before an update beside the parameters from after it, so their losses run one row behind. "
+    "They may also write *m* and *c*, or θ₁ and θ₀ (theta), for *w* and *b*; "
+    "and α (alpha), γ (gamma) or η (eta) for the rate."
+)
+page.download("Every step, as CSV", "steps.csv", partial(downloads.every_step, settings))
+
+st.header("Against the exact answer", anchor=False)
+page.verdicts(here)
+page.table(["", "Units of x", "w", "b", "Loss"], line.comparison(settings, run))
+
+st.header("Run it yourself", anchor=False)
+st.code(downloads.code(settings), language="python")
+page.download("This script, with its data", "descent.py", partial(downloads.script, settings))
