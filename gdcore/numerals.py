@@ -9,7 +9,7 @@ def brief(value: float, digits: int = 3) -> str:
         return "more than 1e308" if value > 0 else "undefined"
     if 10 ** (digits - 1) <= abs(value) < max(1e6, 10**digits) - 0.5:
         return f"{value:,.0f}"
-    return _short_exponent(f"{value + 0.0:.{digits}g}")
+    return _short_exponent(f"{value + 0.0:,.{digits}g}")
 
 
 def exact(value: float) -> str:

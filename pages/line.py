@@ -23,8 +23,8 @@ st.header("Where the update comes from", anchor=False)
 mean, pull = (r"\frac{1}{2n}", r"\frac{1}{n}") if settings.half else (r"\frac{1}{n}", r"\frac{2}{n}")
 st.markdown(
     rf"""
-The line misses row $i$ by an error $e_i = w x_i + b - y_i$, and the loss is the mean of their squares
-{"(halved)" if settings.half else ""}:
+The line misses row $i$ by an error $e_i = w x_i + b - y_i$, and the loss is the mean of their
+squares{", halved" if settings.half else ""}:
 
 $\displaystyle L = {mean} \sum_i e_i^2$
 

@@ -20,8 +20,8 @@ from gdview.scene import Axis, Board, Card, Lesson, Mark, Scene, Scenery, Track
 from gdview.settings import Steps, cached
 
 PRESETS = {
-    "Noise floor": "rates=0.05,0.05,0.05&steps=884&axis=log&seeds=3",
-    "Decay removes it": "rates=0.05,0.05,0.05&steps=884&axis=log&seeds=3&schedule=inverse:0.1",
+    "Noise floor": "rates=0.05,0.05,0.05&steps=2210&axis=log&seeds=3",
+    "Decay removes it": "rates=0.05,0.05,0.05&steps=2210&axis=log&seeds=3&schedule=cosine:0",
     "Fair cost": "clock=rows",
 }
 MOST_FRAMES = 451  # each carries a batch's rows and its contour

@@ -50,7 +50,10 @@ class Lab:
         field.press("Enter")
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        field = self.page.get_by_role("combobox", name=label).last
+        field.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(600)  # the list closes again if the page is still moving
+        field.click()
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def go(self, title):

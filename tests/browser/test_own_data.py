@@ -1,0 +1,70 @@
+import io
+
+import openpyxl
+from playwright.sync_api import expect
+
+HEADERS = ["<b>size</b> (US$) $x$ :smile:", "=1+1 [a](http://a.test)"]
+
+
+def upload(lab, name, content):
+    lab.page.locator("input[type=file]").first.set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": content}
+    )
+
+
+def test_an_upload_is_explained_fitted_and_follows_the_visitor_alone(open_lab):
+    lab = open_lab("/line")
+    lab.press("Use your own data…")
+    upload(
+        lab,
+        "flats.csv",
+        f"Flats, 2024\n\nid;{';'.join(HEADERS)}\n1;1,5;4\n2;2,5;6\n3;n/a;7\n4;4,5;10\n".encode(),
+    )
+    lab.says("Cells are separated by semicolons, the header is line 3, and the decimal mark is a comma.")
+    lab.says("3 rows used, 1 dropped.")
+    lab.page.get_by_text("Dropped rows").click()
+    lab.says("it is not a number")
+    lab.press("Fit this data")
+    lab.links("data", "own")
+    expect(lab.page.get_by_role("row", name="scikit-learn, exact original 2 1 ")).to_be_visible()
+    expect(lab.player).to_contain_text(HEADERS[0])
+    expect(lab.player).to_contain_text(HEADERS[1])
+
+    lab.press("Change your data…")
+    upload(lab, "photo.png", b"\x89PNG\r\n\x1a\n\0\0")
+    lab.says("The lesson keeps the data that it had.")
+    lab.page.keyboard.press("Escape")
+    lab.type("Rate A", "0.3")
+    lab.has(rates="0.3")
+    lab.go("Scaling").says("y = 2 x + 1")
+    lab.go("Fitting a line").has(rates="0.3")
+    expect(lab.player).to_contain_text(HEADERS[0])
+    expect(open_lab("/line").player).to_contain_text("BMI")
+
+
+def test_a_table_is_pasted_typed_or_taken_from_another_sheet(open_lab):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for sheet, names in ((book.active, ["a", "b"]), (book.create_sheet("Second"), ["hours", "marks"])):
+        for row in (names, [2, 3], [3, 5], [7, 6]):
+            sheet.append(row)
+    book.save(file)
+    lab = open_lab()
+    lab.press("Use your own data…")
+    lab.page.get_by_role("tab", name="Type").click()
+    lab.press("Read the table")
+    lab.says("4 rows used")
+    lab.page.get_by_role("tab", name="Paste").click()
+    lab.page.get_by_label("Cells copied").fill("p\tq\n1,250\t2\n2,500\t3\n3,125\t7")
+    lab.press("Read the text")
+    lab.says("can be read two ways")
+    lab.page.get_by_text("Correct a guess").click()
+    lab.choose("Decimal mark", "comma")
+    lab.says("the decimal mark is a comma")
+    lab.page.get_by_role("tab", name="Upload").click()
+    upload(lab, "marks.xlsx", file.getvalue())
+    lab.choose("Sheet", "Second")
+    lab.says("This is the sheet “Second”")
+    lab.press("Fit this data")
+    expect(lab.player).to_contain_text("hours, standardised")
+    lab.choose("y column", "hours")
+    lab.says("3 rows used")
