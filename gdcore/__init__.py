@@ -5,6 +5,7 @@ from gdcore.descent import descend, sweep
 from gdcore.errors import InputError
 from gdcore.formula import Formula
 from gdcore.least_squares import LeastSquares
+from gdcore.logistic import Logistic, suggest_logistic
 from gdcore.problem import Problem
 from gdcore.run import Run
 from gdcore.tuning import tune
@@ -14,12 +15,14 @@ __all__ = [
     "Formula",
     "InputError",
     "LeastSquares",
+    "Logistic",
     "Problem",
     "Run",
     "Verdict",
     "descend",
     "optimizers",
     "schedules",
+    "suggest_logistic",
     "sweep",
     "tune",
 ]

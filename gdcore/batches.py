@@ -6,8 +6,8 @@ from itertools import count
 
 import numpy as np
 
-from gdcore.datasets import seeded
 from gdcore.problem import Indices
+from gdcore.seeds import seeded
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,20 @@
 """Data to fit: the built-in sets, and rescaling a feature."""
 
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from types import SimpleNamespace
 from typing import Literal, Self
 
 import numpy as np
 
+from gdcore.errors import check_choice, check_settings, check_whole
 from gdcore.least_squares import LeastSquares
+from gdcore.logistic import Logistic
 from gdcore.problem import Array
-from gdcore.rows import checked_rows
+from gdcore.rows import MAX_FEATURES, MAX_ROWS, checked_rows
+from gdcore.seeds import seeded as seeded
 
 Scaling = Literal["raw", "centred", "standardised"]
 
@@ -25,6 +31,22 @@ DIABETES_FEATURES = {
     "s5": "log triglycerides",
     "s6": "blood sugar",
 }
+_NUCLEUS = (
+    *("radius", "texture", "perimeter", "area", "smoothness"),
+    *("compactness", "concavity", "concave points", "symmetry", "fractal dimension"),
+)
+BREAST_CANCER_FEATURES = {
+    name.replace(" ", "_"): name
+    for pattern in ("mean {}", "{} error", "worst {}")
+    for name in map(pattern.format, _NUCLEUS)
+}
+IRIS_FEATURES = {
+    "sepal_length": "sepal length",
+    "sepal_width": "sepal width",
+    "petal_length": "petal length",
+    "petal_width": "petal width",
+}
+IRIS_SPECIES = ("setosa", "versicolor", "virginica")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +59,19 @@ class Dataset:
     y_name: str
     shift: Array | float = 0.0
     scale: Array | float = 1.0
+    #: Where y is a class, what 0 and 1 stand for.
+    classes: tuple[str, str] = ("0", "1")
+
+    def sample(self, rows: int, seed: int = 0) -> Self:
+        """At most this many rows, drawn at random and left in order. A rare class keeps at least one."""
+        check_whole("The size of a sample", rows, 2, 2**63)
+        if rows >= len(self.y):
+            return self
+        order = seeded(seed).permutation(len(self.y))
+        if (other := np.argmax(self.y[order] != self.y[order[0]])) >= rows:
+            order[rows - 1] = order[other]
+        chosen = np.sort(order[:rows])
+        return replace(self, x=self.x[chosen], y=self.y[chosen])
 
     def scaled(self, scaling: Scaling) -> Self:
         if scaling == "raw":
@@ -50,6 +85,19 @@ class Dataset:
 
     def least_squares(self, half: bool = False) -> LeastSquares:
         return LeastSquares(self.x, self.y, half=half, names=self.x_names)
+
+    def logistic(self, l2: float = 0) -> Logistic:
+        return Logistic(self.x, self.y, l2, self.x_names)
+
+    def reference_logistic(self, l2: float = 0) -> Array:
+        """scikit-learn's weights and intercept. With no minimum, they are merely where it stopped."""
+        from sklearn.linear_model import LogisticRegression
+
+        # It minimises C * sum(losses) + |w|**2 / 2, so its default of C = 1 is a penalty.
+        c = 1 / (l2 * len(self.y)) if l2 else np.inf
+        with warnings.catch_warnings(action="ignore"):
+            model = LogisticRegression(C=c, solver="newton-cholesky", tol=1e-12).fit(self.x, self.y)
+        return np.append(model.coef_, model.intercept_)
 
     def reference_fit(self) -> Array:
         """The weights and intercept according to scikit-learn, as a second opinion."""
@@ -105,6 +153,44 @@ def years() -> Dataset:
     return Dataset(year[:, None], sales.round(), ("year",), "sales (made up)")
 
 
-def seeded(seed: int) -> np.random.RandomState:
-    """numpy promises that this stream, unlike `default_rng`'s, never changes; links depend on that."""
-    return np.random.RandomState(seed)
+def breast_cancer(features: Sequence[str] = ("mean_radius",)) -> Dataset:
+    """569 breast masses, measured from images of cell nuclei (Wolberg, Mangasarian and Street, 1995)."""
+    x, names, target = _columns("load_breast_cancer", BREAST_CANCER_FEATURES, features)
+    return Dataset(x, 1.0 - target, names, "diagnosis", classes=("benign", "malignant"))
+
+
+def iris(features: Sequence[str] = ("petal_length",), positive: str = "virginica") -> Dataset:
+    """150 flowers (Fisher, 1936), one species against the other two. Either petal measure sets setosa apart."""
+    check_choice("The species", positive, IRIS_SPECIES)
+    x, names, target = _columns("load_iris", IRIS_FEATURES, features)
+    y = (target == IRIS_SPECIES.index(positive)).astype(float)
+    return Dataset(x, y, names, "species", classes=(f"not {positive}", positive))
+
+
+def blobs(size: int, overlap: float, features: int, seed: int) -> Dataset:
+    """Two normal clouds. At `overlap` 0 a gap lies between them, and at 1 they share a centre."""
+    check_whole("The size", size, 2, MAX_ROWS)
+    check_whole("The number of features", features, 1, MAX_FEATURES)
+    check_settings(SimpleNamespace(overlap=overlap), overlap="[0, 1]")
+    x, y = seeded(seed).standard_normal((size, features)), (np.arange(size) % 2).astype(float)
+    diagonal = np.full(features, features**-0.5)
+    touching = max((x[y == 0] @ diagonal).max() - (x[y == 1] @ diagonal).min(), 0)
+    x += np.outer(y - 0.5, (1 - overlap) * (touching + 0.4) * diagonal)
+    names = ("x",) if features == 1 else tuple(f"x{i + 1}" for i in range(features))
+    return Dataset(x, y, names, "class", classes=("class 0", "class 1"))
+
+
+def _columns(loader: str, known: dict[str, str], keys: Sequence[str]) -> tuple[Array, tuple[str, ...], Array]:
+    keys = [keys] if isinstance(keys, str) else keys
+    for key in keys:
+        check_choice("A feature", key, known)
+    x, target = _loaded(loader)
+    return x[:, [list(known).index(key) for key in keys]], tuple(known[key] for key in keys), target
+
+
+@cache
+def _loaded(loader: str) -> tuple[Array, Array]:
+    import sklearn.datasets
+
+    x, target = getattr(sklearn.datasets, loader)(return_X_y=True)
+    return x, target

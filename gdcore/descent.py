@@ -1,20 +1,21 @@
 """Asking for runs: checking the request, calling the loop, and sharing out what it returns."""
 
 from functools import partial
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gdcore.batches import Batches
-from gdcore.errors import InputError
+from gdcore.errors import InputError, check_whole
 from gdcore.hearing import Hearing
 from gdcore.loop import Method, advance
 from gdcore.optimizers import Optimizer, Plain
 from gdcore.problem import Array, Indices, Problem, finite
 from gdcore.run import Run
 from gdcore.schedules import Constant, Schedule
+from gdcore.seeds import MAX_SEED as MAX_SEED
 
 MAX_STEPS = 100_000
 MAX_RUNS = 10_000
@@ -24,7 +25,6 @@ DETAILS_WEIGHT = 30  # `record` holds about this many numbers for each one of th
 MAX_ROWS_SEEN = 20_000_000  # steps x batch size: bounds the time spent fetching rows
 MAX_BATCH_WORK = 1_000_000_000  # steps x batch size x runs x parameters
 MAX_EFFORT = 2_000_000_000  # steps x `Problem.effort`: about two seconds
-MAX_SEED = 2**32 - 1
 
 
 def descend(problem: Problem, start: ArrayLike, rate: float, steps: int, **options: Any) -> Run:
@@ -56,7 +56,10 @@ def sweep(
     rates = _checked_rates(rates)
     params = checked_starts(problem, start, len(rates))
     kept = _kept_steps(steps, keep, params.size, record)
-    _check_work("take about {:,} operations", int(steps) * problem.effort(len(rates)), MAX_EFFORT, "runs")
+    effort = int(steps) * problem.effort(len(rates))
+    _check_work(
+        "take about {:,} operations", effort, MAX_EFFORT, "rows, fewer runs" if problem.rows else "runs"
+    )
     batches = _checked_batches(problem, batch_size, shuffle, seed, steps, params.size)
     method = _checked_method(steps, optimizer or Plain(), schedule or Constant(), clip, batches)
 
@@ -80,6 +83,11 @@ def sweep(
         )
         for i, (rate, end, forecast) in enumerate(zip(rates.tolist(), ends.tolist(), forecasts, strict=True))
     ]
+
+
+def most_steps(problem: Problem, runs: int = 1) -> int:
+    """The most steps that the problem's own effort allows a sweep of so many runs."""
+    return min(MAX_STEPS, MAX_EFFORT // max(1, problem.effort(runs)))
 
 
 def thinned(steps: int, most: int) -> Indices:
@@ -113,7 +121,7 @@ def checked_starts(problem: Problem, values: ArrayLike, runs: int) -> Array:
 
 
 def _kept_steps(steps: int, keep: ArrayLike | None, numbers: int, record: bool) -> Indices:
-    _check_whole("Steps", steps, 1, MAX_STEPS)
+    check_whole("Steps", steps, 1, MAX_STEPS)
     kept = np.arange(steps + 1) if keep is None else np.union1d(np.clip(keep, 0, steps), [0, steps])
     _check_work("update {:,} numbers", steps * numbers, MAX_UPDATES, "runs")
     recorded = len(kept) * numbers * (DETAILS_WEIGHT if record else 1)
@@ -124,12 +132,12 @@ def _kept_steps(steps: int, keep: ArrayLike | None, numbers: int, record: bool) 
 def _checked_batches(
     problem: Problem, size: int | None, shuffle: bool, seed: int, steps: int, numbers: int
 ) -> Batches | None:
-    _check_whole("The seed", seed, 0, MAX_SEED)
+    check_whole("The seed", seed, 0, MAX_SEED)
     if size is None:
         return None
     if not problem.rows:
         raise InputError("Batches are rows of data, and this problem has none. Leave the batch size out.")
-    _check_whole("The batch size", size, 1, MAX_ROWS_SEEN)
+    check_whole("The batch size", size, 1, MAX_ROWS_SEEN)
     if size >= problem.rows:
         return None
     _check_work("read {:,} rows", int(steps) * int(size), MAX_ROWS_SEEN, "rows in a batch")
@@ -147,11 +155,6 @@ def _checked_method(
     if clip is not None and not (isinstance(clip, Real) and 0 < clip < np.inf):
         raise InputError(f"The length to clip gradients to must be greater than zero, not {clip}.")
     return Method(steps, optimizer, schedule, clip, batches)
-
-
-def _check_whole(name: str, value: int, low: int, high: int) -> None:
-    if not isinstance(value, Integral) or not low <= value <= high:
-        raise InputError(f"{name} must be a whole number between {low} and {high:,}, not {value}.")
 
 
 def _check_work(doing: str, amount: int, limit: int, culprit: str) -> None:

@@ -10,6 +10,8 @@ from gdcore.errors import InputError
 
 if TYPE_CHECKING:
     from gdcore.quadratic import Bowl
+    from gdcore.run import Run
+    from gdcore.verdicts import Verdict
 
 Array: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
@@ -46,6 +48,14 @@ class Problem(ABC):
     def effort(self, runs: int) -> int:
         """Roughly the nanoseconds that a gradient of so many runs takes, if `size` does not bound it."""
         return 0
+
+    def nearest_minimum(self, params: Array) -> Array:
+        """(..., d) -> (..., d), where `minimum` is known. They differ if a whole line of points is as low."""
+        return np.broadcast_to(np.asarray(self.minimum), params.shape)
+
+    def judge(self, run: "Run") -> "Verdict | None":
+        """A verdict from what the problem knows of its own shape. None leaves it to the general tests."""
+        return None
 
     def is_undefined(self, params: Array) -> bool:
         """Whether the loss or its gradient has no value at this point (d,). Overflow does not count."""

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from gdcore.loop import Method
+from gdcore.loop import Method, advance
 from gdcore.problem import Array, Indices, Problem
 from gdcore.verdicts import Verdict, on_a_bowl
 
@@ -36,7 +36,15 @@ class Run:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return self._heard() if self._heard else on_a_bowl(self)
+        return self.problem.judge(self) or (self._heard() if self._heard else on_a_bowl(self))
+
+    @property
+    def every_step(self) -> Array:
+        """`params` with no step left out. A thinned run is replayed."""
+        steps = np.arange(self.steps[-1] + 1)
+        if len(steps) == len(self.steps):
+            return self.params
+        return advance(self.problem, self.method, np.array([self.rate]), self.params[:1], steps).path[:, 0]
 
     @cached_property
     def batch_rows(self) -> list[Indices]:

@@ -57,6 +57,10 @@ def bottoms(problem: Problem, points: Array, starts: Array, within: Array | floa
         nearest = points - bowl.errors(points) @ bowl.directions
         nearest = np.tile(bowl.centre, (count, 1)) if len(bowl.curvatures) == problem.size else nearest
         return Bottoms(nearest, np.full(count, "minimum"), np.full(count, bowl.curvatures[0]))
+    if problem.rows and problem.minimum is not None:  # a convex fit, with no other bottom to look for
+        nearest = problem.nearest_minimum(points)
+        steepest = curvature(problem, nearest[:1], scale_of(nearest, starts)[:1])[0][0, -1]
+        return Bottoms(nearest, np.full(count, "minimum"), np.full(count, steepest))
     if problem.size > MAX_SIZE:
         return Bottoms(points, np.full(count, "unknown"), np.full(count, np.nan))
 

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, TextIO
 
 import numpy as np
 
-from gdcore import LeastSquares, Run, descend
+from gdcore import InputError, LeastSquares, Logistic, Run, descend
 from gdcore.datasets import Scaling
-from gdcore.descent import MAX_STEPS
+from gdcore.descent import MAX_STEPS, most_steps
+from gdcore.logistic import quickest_rate
 from gdcore.numerals import brief, counted
+from gdcore.quadratic import Bowl
 
 if TYPE_CHECKING:
     from gdcore.tables import Selection, Table
@@ -23,7 +25,7 @@ _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "aligned": "  ", "comma":
 _MARKS = {"point": ".", "comma": ","}
 #: An answer key needs every digit, so a default run goes on until only rounding is left.
 _TOLERANCE = 1e-16
-_STEPS_IF_UNSTABLE = 1000
+_STEPS_IF_ENDLESS = 1000
 _DROPPED_SHOWN = 5
 
 
@@ -41,6 +43,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--steps", type=int, metavar="N", help=f"default: until converged, up to {MAX_STEPS:,}")
     add("--raw", action="store_true", help="do not standardise x")
     add("--half", action="store_true", help="use half the mean squared error")
+    add("--logistic", action="store_true", help="classify: y holds labels, and the loss is log loss")
+    add("--positive", metavar="LABEL", help="the class to set against the rest (default: the last of two)")
+    add("--l2", type=float, metavar="L", help="add (L/2)|w|^2 to log loss, for the weights descended on")
     add("--json", action="store_true", help="print JSON; notes on the file go to standard error")
 
     add = parser.add_argument_group("correcting how the file is read").add_argument
@@ -62,18 +67,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.logistic and args.half:
+        raise InputError("--half is for squared error, so it does not go with --logistic.")
+    if not args.logistic and (args.positive is not None or args.l2 is not None):
+        raise InputError("--positive and --l2 are for classifying. Add --logistic.")
     table, selection = _read(args)
     scaling: Scaling = "raw" if args.raw else "standardised"
     data = selection.dataset.scaled(scaling)
-    problem = data.least_squares(args.half)
+    problem = data.logistic(args.l2 or 0) if args.logistic else data.least_squares(args.half)
     result = _descend(problem, args.rate, args.steps)
+    unknown = np.full(problem.size, np.nan)
     with np.errstate(all="ignore"):
         # After an overflow the last finite step is not where the run ended.
-        ending = np.full(problem.size, np.nan) if result.cut_short else result.params[-1]
-        found, exact = data.in_original_units(np.array([ending, problem.minimum])).tolist()
+        ending = unknown if result.cut_short else result.params[-1]
+        minimum = unknown if problem.minimum is None else problem.minimum
+        found, exact = data.in_original_units(np.array([ending, minimum])).tolist()
     loss = math.nan if result.cut_short else float(result.losses[-1])
     notes = [*table.notes, *selection.notes, *_dropped(selection)]
-    if len(problem.bowl.curvatures) < problem.size:
+    if (bowl := _bowl(problem)) and len(bowl.curvatures) < problem.size:
         notes.append(
             "The x columns depend on one another, so many fits are equally good. These are two of them."
         )
@@ -93,26 +104,35 @@ def run(args: argparse.Namespace) -> None:
         }
         print(json.dumps(report, indent=2))
         return
-    digits = 14 if math.isclose(result.rate, problem.stability_limit, rel_tol=1e-5) else 6
-    labels = [
-        *(f"slope of {name}" for name in data.x_names),
-        "intercept",
-        "loss (1/2n)" if args.half else "loss (1/n)",
-    ]
-    rows = zip(labels, [*found, loss], [*exact, problem.least_loss], strict=True)
+    if isinstance(problem, Logistic):
+        task = f"{data.y_name} ({data.classes[1]} = 1, {data.classes[0]} = 0)"
+        limit, about_limit, weight = problem.safe_rate, "every step goes down below", "weight"
+        loss_name = "log loss + penalty" if problem.l2 else "log loss"
+    else:
+        task, limit, about_limit, weight = (
+            data.y_name,
+            problem.stability_limit,
+            "the stability limit is",
+            "slope",
+        )
+        loss_name = "loss (1/2n)" if args.half else "loss (1/n)"
+    digits = 14 if math.isclose(result.rate, limit, rel_tol=1e-5) else 6
+    labels = [*(f"{weight} of {name}" for name in data.x_names), "intercept", loss_name]
+    exact_cells = ["none" if problem.minimum is None else _digits(value) for value in exact]
+    rows = list(
+        zip(labels, map(_digits, [*found, loss]), [*exact_cells, _digits(problem.least_loss)], strict=True)
+    )
+    if isinstance(problem, Logistic) and not result.cut_short:
+        best = "none" if problem.minimum is None else f"{problem.accuracy(minimum):.1%}"
+        rows.append(("accuracy", f"{problem.accuracy(ending):.1%}", best))
     lines = [
         *notes,
         "",
-        f"Fitting {data.y_name} on {selection.rows_used:,} rows, with x {scaling}.",
+        f"Fitting {task} on {selection.rows_used:,} rows, with x {scaling}.",
         f"{counted(result.planned, 'step')} from zero at rate {brief(result.rate, digits)}; "
-        f"the stability limit is {brief(problem.stability_limit, digits)}.",
+        f"{about_limit} {brief(limit, digits)}.",
         "",
-        *_aligned(
-            [
-                ("in the file's units", "descent", "exact"),
-                *((label, _digits(a), _digits(b)) for label, a, b in rows),
-            ]
-        ),
+        *_aligned([("in the file's units", "descent", "exact"), *rows]),
         "",
         f"Verdict: {result.verdict.kind}. {result.verdict.message}",
     ]
@@ -132,20 +152,31 @@ def _read(args: argparse.Namespace) -> tuple["Table", "Selection"]:
     x, y = args.x, args.y
     if not x or y is None:
         given = {table.find(column) for column in x or [y] if column is not None}
-        spare = [name for name in table.default_columns() if name not in given] or table.default_columns()
+        defaults = table.default_classes() if args.logistic else table.default_columns()
+        spare = [name for name in defaults if name not in given] or defaults
         x, y = x or [spare[0]], spare[-1] if y is None else y
-    return table, table.select(x, y)
+    return table, table.select_classes(x, y, args.positive) if args.logistic else table.select(x, y)
 
 
-def _descend(problem: LeastSquares, rate: float | None, steps: int | None) -> Run:
-    start, bowl = np.zeros(problem.size), problem.bowl
-    if rate is None:
+def _bowl(problem: LeastSquares | Logistic) -> Bowl | None:
+    return problem.local_bowl if isinstance(problem, Logistic) else problem.bowl
+
+
+def _descend(problem: LeastSquares | Logistic, rate: float | None, steps: int | None) -> Run:
+    start, bowl = np.zeros(problem.size), _bowl(problem)
+    if rate is None and isinstance(problem, Logistic):
+        rate = quickest_rate(problem, start)
+    elif rate is None:
+        assert bowl is not None
         # In a very narrow valley the best rate rounds to the limit itself, where it would bounce for ever.
         rate = min(bowl.best_rate, (1 - 1e-12) * bowl.stability_limit)
     if steps is None:
-        needed = float(bowl.steps_needed(start, rate, _TOLERANCE))
-        stable = rate < bowl.stability_limit
-        steps = int(np.clip(needed, 1, MAX_STEPS)) if stable and rate > 0 else _STEPS_IF_UNSTABLE
+        needed: float = _STEPS_IF_ENDLESS
+        if bowl and 0 < rate < bowl.stability_limit:
+            needed = float(bowl.steps_needed(start, rate, _TOLERANCE))
+            if not problem.bowl:  # the forecast holds only near the minimum
+                needed = 2 * needed + 100
+        steps = int(np.clip(needed, 1, most_steps(problem)))
     return descend(problem, start, rate, steps)
 
 
@@ -161,8 +192,8 @@ def _dropped(selection: "Selection") -> list[str]:
     ]
 
 
-def _defined(value: float) -> float | None:
-    return value if math.isfinite(value) else None
+def _defined(value: float | None) -> float | None:
+    return value if value is not None and math.isfinite(value) else None
 
 
 def _digits(value: float) -> str:

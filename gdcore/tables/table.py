@@ -1,6 +1,5 @@
 """A table that has been read, and choosing the columns to fit from it."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -18,15 +17,18 @@ from gdcore.numerals import counted, exact
 from gdcore.rows import MAX_FEATURES, checked_rows
 from gdcore.tables.body import Body
 from gdcore.tables.cells import cells_of, filled
+from gdcore.tables.classes import Classes
 from gdcore.tables.columns import Column, read_column
 from gdcore.tables.figures import decimal_mark
 from gdcore.tables.headers import COUNTER, IDENTIFIER
 from gdcore.tables.hints import Hints
 from gdcore.tables.kinds import DATE, EMPTY, MISSING, NUMBER, Row, kinds_of, usual_kinds
-from gdcore.tables.wording import listed, quoted
+from gdcore.tables.wording import folded, listed, quoted
 
 _NOTHING = Hints()
 _DROPPED_LISTED = 100
+_CLASS_HEADERS = {"y", "label", "class", "target", "outcome"}
+_FEW_CLASSES = 20
 
 
 class Dropped(NamedTuple):
@@ -111,7 +113,7 @@ class Table:
         absent = np.isin(kinds_of(cells_of(texts)), [EMPTY, MISSING])
         spellings: dict[str, str] = {}
         labels = [
-            None if gone else spellings.setdefault(_key(text), text)
+            None if gone else spellings.setdefault(folded(text), text)
             for text, gone in zip(texts, absent, strict=True)
         ]
         categories = pd.Categorical(labels, categories=sorted(spellings.values()))
@@ -143,7 +145,7 @@ class Table:
         if len(full := [index for index in usable if 2 * self._count(index) >= fullest]) > 1:
             usable = full
         called = {
-            _key(self.names[index]): index for index in ends if flaws[index] in {None, "counts the rows"}
+            folded(self.names[index]): index for index in ends if flaws[index] in {None, "counts the rows"}
         }
         others = [index for index in usable if index != called.get("y")]
         x = called.get("x", min(others, key=lambda index: self._kinds[index] != DATE))
@@ -152,20 +154,65 @@ class Table:
         )
         return self.names[x], self.names[y]
 
+    def classes(self, y: str) -> tuple[str, ...]:
+        """A column's different labels, in order. Of two, the last is the positive class."""
+        return self._classes(self._index(y)).labels
+
+    def default_classes(self) -> tuple[str, str]:
+        """x and y for a classifier: the first column of measurements, and the last with the fewest labels.
+
+        A column with a few labels and a header such as "class" comes before any other.
+        """
+        indices = range(len(self.names))
+        ends = list(dict.fromkeys([*indices[:20], *indices[-20:]]))
+        # The first rows rule out most columns of measurements, and spare reading them.
+        counts = {
+            index: len(self._classes(index).labels)
+            for index in reversed(ends)
+            if len(self._body.columns[index][:1000].unique()) <= 3 * _FEW_CLASSES
+        }
+        few = [index for index, count in counts.items() if 2 <= count <= _FEW_CLASSES]
+        if not few:
+            raise InputError(
+                "Classifying needs a column of labels, such as 0 and 1, and this table has none."
+            )
+        y = min(few, key=lambda index: (folded(self.names[index]) not in _CLASS_HEADERS, counts[index]))
+        flaws = {index: self._flaw(index) for index in ends if index != y and self._kinds[index] >= NUMBER}
+        usable = [index for index, flaw in flaws.items() if flaw in {None, "counts the rows"}]
+        if not usable:
+            raise InputError(f"Classifying {quoted(self.names[y])} needs a column of numbers that vary too.")
+        x = min(usable, key=lambda i: (folded(self.names[i]) != "x", bool(flaws[i]), counts.get(i) == 2))
+        return self.names[x], self.names[y]
+
     def select(self, x: Sequence[str], y: str) -> Selection:
         """The rows that have a number in every chosen column. Columns are given as for `find`."""
+        return self._select(x, y)
+
+    def select_classes(self, x: Sequence[str], y: str, positive: str | None = None) -> Selection:
+        """As `select`, with y as 1 for the `positive` label and 0 for any other."""
+        classes = self._classes(self._index(y))
+        values, names = classes.split(positive)
+        unlabelled = {"it has no label": classes.codes < 0}
+        selection = self._select(x, y, Column(classes.name, values, refused=unlabelled))
+        if not np.ptp(target := selection.dataset.y):
+            raise InputError(
+                f"Every row that can be used is {quoted(names[int(target[0])])}, and classifying needs both classes."
+            )
+        return replace(selection, dataset=replace(selection.dataset, classes=names))
+
+    def _select(self, x: Sequence[str], y: str, labels: Column | None = None) -> Selection:
         indices = [self._index(name) for name in [*([x] if isinstance(x, str) else x), y]]
         if not 1 <= len(indices) - 1 <= MAX_FEATURES:
             raise InputError(f"Choose between 1 and {MAX_FEATURES} columns for x.")
         for index, count in Counter(indices[:-1]).items():
             if count > 1:
                 raise InputError(f"{quoted(self.names[index])} is chosen twice for x.")
-        columns = [self._column(index) for index in indices]
+        columns = [*map(self._column, indices[:-1]), labels or self._column(indices[-1])]
         keep = ~self._body.shifted
         for column in columns:
             keep &= np.isfinite(column.values)
         used = int(keep.sum())
-        dropped = self._dropped(np.flatnonzero(~keep)[:_DROPPED_LISTED].tolist(), indices)
+        dropped = self._dropped(np.flatnonzero(~keep)[:_DROPPED_LISTED].tolist(), indices, columns)
         if used < 2:
             example = "".join(
                 f" On line {d.line:,}, {quoted(d.column)} is dropped: {d.why}." for d in dropped[:1]
@@ -189,7 +236,7 @@ class Table:
     def _index(self, column: str) -> int:
         if column in self.names:
             return self.names.index(column)
-        for key in (_key, _letters):
+        for key in (folded, _letters):
             alike = [index for index, name in enumerate(self.names) if key(name) == key(column) != ""]
             if len(alike) > 1:
                 raise InputError(f"{quoted(column)} could mean {listed(self.names[i] for i in alike)}.")
@@ -214,6 +261,14 @@ class Table:
             )
         return self._columns[index]
 
+    def _classes(self, index: int) -> Classes:
+        cells = self._body.columns[index]
+        if self._kinds[index] == NUMBER:
+            classes = Classes.of_numbers(self._column(index), cells)
+        else:
+            classes = Classes.of_words(self.names[index], cells)
+        return classes.without(self._body.shifted)
+
     @property
     def _dates(self) -> list[Column]:
         return [self._column(index) for index, kind in enumerate(self._kinds[:100]) if kind == DATE]
@@ -236,11 +291,11 @@ class Table:
             return "only numbers the rows"
         return "counts the rows" if counts and values[0] in {0, 1} else None
 
-    def _dropped(self, rows: list[int], indices: list[int]) -> tuple[Dropped, ...]:
+    def _dropped(self, rows: list[int], indices: list[int], columns: list[Column]) -> tuple[Dropped, ...]:
         dropped = []
         for row in rows:
-            index = next((i for i in indices if not np.isfinite(self._column(i).values[row])), indices[0])
-            column, text = self._column(index), self._body.columns[index][row].as_py().strip()
+            at = next((i for i, column in enumerate(columns) if not np.isfinite(column.values[row])), 0)
+            column, text = columns[at], self._body.columns[indices[at]][row].as_py().strip()
             if self._body.shifted[row]:
                 why = "the row has too many or too few cells to tell which is which"
             else:
@@ -261,13 +316,9 @@ def _text(cell: Any, decimal: str) -> str:
     )
 
 
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
 def _letters(name: str) -> str:
     """So that body_mass finds Body Mass."""
-    return "".join(filter(str.isalnum, _key(name)))
+    return "".join(filter(str.isalnum, folded(name)))
 
 
 def _unique(header: Row) -> tuple[str, ...]:

@@ -140,3 +140,33 @@ def test_nedrich_s_run_is_reproduced_and_is_not_called_converged(gdlab, publishe
     found = [*report["weights"], report["intercept"], report["loss"]]
     assert found == pytest.approx([1.47774408519, 0.0889365199374, 112.614810116], rel=1e-9)
     assert report["verdict"] == "slow"
+
+
+def test_logistic_gives_ng_s_second_exercise(gdlab, published):
+    report = parsed(gdlab(published / "ex2data1.txt", "--x 1 --x 2 --y 3 --logistic --json"))
+    for prefix in ("", "exact_"):
+        found = [*report[f"{prefix}weights"], report[f"{prefix}intercept"]]
+        assert found == pytest.approx([0.206232, 0.201472, -25.161334], abs=1e-6)
+    assert report["loss"] == pytest.approx(0.203498, abs=1e-6)
+    assert (report["stability_limit"], report["verdict"]) == (None, "converged")
+
+
+def test_separable_classes_have_no_exact_answer_until_there_is_a_penalty(gdlab):
+    signs = "x,passed\n-2,no\n-1,no\n1,yes\n2,yes\n"
+    report = parsed(gdlab(signs, "--logistic --raw --rate 1 --steps 100 --json"))
+    assert report["weights"] == pytest.approx([4.018], abs=1e-3)
+    assert (report["exact_weights"], report["exact_intercept"], report["verdict"]) == (
+        [None],
+        None,
+        "no_minimum",
+    )
+    assert "yes = 1, no = 0" in gdlab(signs, "--logistic").out
+    report = parsed(gdlab(signs, "--logistic --l2 0.1 --positive no --json"))
+    assert report["weights"] == pytest.approx(report["exact_weights"])
+    assert (report["weights"][0] < 0, report["verdict"]) == (True, "converged")
+
+
+@pytest.mark.parametrize("flags", ["--logistic --half", "--l2 1", "--positive 300"])
+def test_flags_of_the_other_kind_of_fit_are_refused(gdlab, flags):
+    with pytest.raises(InputError, match="--logistic"):
+        gdlab(HOUSES, flags)
