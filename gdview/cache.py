@@ -1,10 +1,10 @@
 """Remembering what settings lead to, within a fixed number of bytes."""
 
 from collections.abc import Callable, Hashable
-from threading import Lock
+from threading import Condition
 from typing import Any, Protocol, TypeVar
 
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
 
 class Sized(Protocol):
@@ -17,17 +17,13 @@ V = TypeVar("V", bound=Sized)
 
 class Store:
     def __init__(self, megabytes: int) -> None:
-        self._values: LRUCache[Hashable, Any] = LRUCache(megabytes << 20, lambda value: value.nbytes)
-        self._lock = Lock()
+        values: LRUCache[Hashable, Any] = LRUCache(megabytes << 20, lambda value: value.nbytes)
+        remember = cached(values, key=lambda key, make: key, condition=Condition())
+        self._fetch = remember(lambda key, make: make())
 
     def fetch(self, key: Hashable, make: Callable[[], V]) -> V:
-        with self._lock:
-            value: V | None = self._values.get(key)
-        if value is None:
-            value = make()
-            if value.nbytes <= self._values.maxsize:
-                with self._lock:
-                    self._values[key] = value
+        """When a class opens one link together, one visitor works it out and the rest wait for that."""
+        value: V = self._fetch(key, make)
         return value
 
 

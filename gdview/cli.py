@@ -16,14 +16,27 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--port", type=int, help="the port to listen on (default: 8501)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.set_defaults(run=serve)
-    fitting = parser.add_subparsers(title="commands").add_parser("fit", help="fit a line to a file")
+    commands = parser.add_subparsers(title="commands")
+    fitting = commands.add_parser("fit", help="fit a line to a file")
     fit.add_arguments(fitting)
     fitting.set_defaults(run=fit.run)
+    exporting = commands.add_parser("export", help="write a lesson as one offline page")
+    exporting.add_argument("link", metavar="LINK", help="a whole URL, or just its path and query")
+    exporting.add_argument(
+        "-o", "--output", type=Path, default=Path("lesson.html"), help="default: lesson.html"
+    )
+    exporting.set_defaults(run=export)
     args = parser.parse_args(arguments)
     try:
         args.run(args)
     except (InputError, OSError) as error:
         sys.exit(f"gdlab: {error}")
+
+
+def export(args: argparse.Namespace) -> None:
+    from gdview.export import offline_page, settings_at
+
+    args.output.write_text(offline_page(settings_at(args.link)), encoding="utf-8")
 
 
 def serve(args: argparse.Namespace) -> None:

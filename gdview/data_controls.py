@@ -6,7 +6,8 @@ import streamlit as st
 
 from gdcore.datasets import DIABETES_FEATURES
 from gdview import controls, page, upload
-from gdview.fitting import DATA_SETS, OwnData
+from gdview.fitting import DATA_SETS
+from gdview.own import Choice, OwnData
 from gdview.visit import Visit
 
 
@@ -23,14 +24,20 @@ def choose(visit: Visit[Any]) -> None:
         with right:
             controls.number(visit, "noise", 1.0)
             controls.seed(visit)
-    if settings.data == "own":
-        _columns(visit, settings.own)
+    own(visit)
+
+
+def own(visit: Visit[Any]) -> None:
+    """The columns of the visitor's table, if it is in use, and the way to bring one."""
+    in_use: OwnData | None = visit.settings.in_use
+    if in_use and in_use.origin:
+        table, choice, selection = in_use.origin
+
+        def use(chosen: Choice) -> None:
+            visit.edit(lambda _: {"own": OwnData.chosen(table, chosen, classes=False)})
+
+        # A new label column may need a class singled out first, so that choice is left to the dialog.
+        if not visit.kind.classes:
+            upload.columns("sidebar", table, choice, False, use)
+        page.text(upload.tally(selection), "small")
     upload.offer(visit)
-
-
-def _columns(visit: Visit[Any], own: OwnData) -> None:
-    def use(x: str, y: str) -> None:
-        visit.edit(lambda _: {"own": OwnData(own.table, x, y)})
-
-    upload.columns("sidebar", own.table, own.x, own.y, use)
-    page.text(upload.tally(own.selection), "small")

@@ -6,25 +6,26 @@ from typing import Any, TypeAlias
 
 from gdcore import InputError
 from gdcore.tables import Hints, Table, read_table
-from gdview.fitting import OwnData
+from gdview.own import Choice, OwnData
 
 Source: TypeAlias = bytes | str | Mapping[str, Iterable[object]]
+UNCHOSEN = Choice((), "")
 
 
 @dataclass
 class Draft:
     """Each step leaves either `own`, ready to fit, or a `problem` that says why not."""
 
+    classes: bool = False  # whether y is to be a class, rather than a number
     source: Source | None = None
     hints: Hints = field(default_factory=Hints)
     table: Table | None = None
-    x: str | None = None
-    y: str | None = None
+    choice: Choice = UNCHOSEN
     own: OwnData | None = None
     problem: str = ""
 
-    def load(self, source: Source) -> None:
-        self.source, self.hints, self.x, self.y = source, Hints(), None, None
+    def load(self, source: Source, hints: Hints | None = None) -> None:
+        self.source, self.hints, self.choice = source, hints or Hints(), UNCHOSEN
         self.correct()
 
     def correct(self, **corrections: Any) -> None:
@@ -36,17 +37,18 @@ class Draft:
             self.hints = replace(Hints() if "sheet" in corrections else self.hints, **corrections)
             read: Any = read_table if isinstance(self.source, bytes | str) else Table.from_columns
             self.table = table = read(self.source, self.hints)
-            if not {self.x, self.y} <= set(table.numeric):
-                self.x = self.y = None
-                self.x, self.y = table.default_columns()
-            self.choose(self.x, self.y)
+            if not (set(self.choice.x) <= set(table.numeric) and self.choice.y in table.names):
+                self.choice = UNCHOSEN
+                x, y = table.default_classes() if self.classes else table.default_columns()
+                self.choice = Choice((x,), y)
+            self.choose(self.choice)
         except InputError as error:
             self.problem = str(error)
 
-    def choose(self, x: str | None, y: str | None) -> None:
-        self.x, self.y, self.own, self.problem = x, y, None, "Choose a column for x and one for y."
-        if self.table and x and y:
+    def choose(self, choice: Choice) -> None:
+        self.choice, self.own, self.problem = choice, None, "Choose a column for x and one for y."
+        if self.table and choice.x and choice.y:
             try:
-                self.own, self.problem = OwnData(self.table, x, y), ""
+                self.own, self.problem = OwnData.chosen(self.table, choice, self.classes), ""
             except InputError as error:
                 self.problem = str(error)

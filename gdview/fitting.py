@@ -1,21 +1,18 @@
 """The settings that every line-fit lesson shares, and the problem that they describe."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Field
 
 from gdcore import LeastSquares, datasets
 from gdcore.datasets import DIABETES_FEATURES, Dataset, Scaling
 from gdcore.numerals import rounded
 from gdcore.problem import Array
 from gdcore.rows import MAX_ROWS
-from gdview.cache import SHARED, Store
-from gdview.settings import Number, Seed, Settings, Steps, one_of
-
-if TYPE_CHECKING:
-    from gdcore.tables import Selection, Table
+from gdview.own import TableSettings
+from gdview.settings import Number, Seed, Steps, one_of
 
 DATA_SETS = {
     "diabetes": "Diabetes",
@@ -23,8 +20,6 @@ DATA_SETS = {
     "synthetic": "Synthetic",
     "years": "Years (made up)",
 }
-#: The settings that say which data, and so go with a visitor from page to page.
-DATA_KEYS = ("own", "data", "feature", "size", "noise", "outliers", "seed")
 MOST_POINTS = 1000  # drawn in a scatter; the fit always uses every row
 
 Start = Annotated[
@@ -33,17 +28,9 @@ Start = Annotated[
 ]
 
 
-class OwnData:
-    """A visitor's table and chosen columns. All that is worked out from it is kept here, and goes with it."""
+class DataSettings(TableSettings):
+    carried = ("own", "data", "feature", "size", "noise", "outliers", "seed")
 
-    def __init__(self, table: "Table", x: str, y: str) -> None:
-        self.table, self.x, self.y = table, x, y
-        self.selection: Selection = table.select([x], y)
-        self.store = Store(megabytes=96)
-
-
-class DataSettings(Settings):
-    own: OwnData | None = Field(None, exclude=True, description="left out")
     data: Literal["diabetes", "houses", "synthetic", "years", "own"] = Field(
         "diabetes",
         title="Data",
@@ -57,17 +44,6 @@ class DataSettings(Settings):
     outliers: int = Field(0, ge=0, le=50, title="Outliers, %", description="a whole percentage up to 50")
     seed: Seed = 0
     half: bool = Field(False, title="Loss")
-
-    @field_validator("data")
-    @classmethod
-    def _loaded(cls, data: str, info: ValidationInfo) -> str:
-        if data == "own" and not info.data.get("own"):
-            raise ValueError("there is no table")
-        return data
-
-    @property
-    def store(self) -> Store:
-        return self.own.store if self.own and self.data == "own" else SHARED
 
     def scaled_fit(self, scaling: Scaling) -> "Fit":
         recipe = {"diabetes": (self.feature,), "synthetic": (self.size, self.noise, self.outliers, self.seed)}
@@ -85,7 +61,7 @@ class DataSettings(Settings):
             case "synthetic":
                 return datasets.synthetic(self.size, self.noise, self.outliers, self.seed)
         assert self.own
-        return self.own.selection.dataset
+        return self.own.dataset
 
 
 class ScaledSettings(DataSettings):

@@ -8,13 +8,17 @@ from typing import Any
 import streamlit as st
 
 from gdcore import Formula
-from gdview import controls
+from gdview import controls, sharing
 from gdview.player import component
 from gdview.scene import LETTERS
 from gdview.visit import Edit, Visit
 
 ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 STYLE = f"<style>{Path(__file__).with_name('page.css').read_text(encoding='utf-8')}</style>"
+
+
+def heading(words: str) -> None:
+    st.header(words, anchor=False)
 
 
 def style() -> None:
@@ -62,7 +66,9 @@ def show(
     """Both by their buttons' labels: `presets` are links' queries, and `offers` change the settings as they are."""
     # One container, always there: an element that appeared above the player would remount it.
     with st.container(key="lead", gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if visit.settings.present:
+            st.html('<span class="gd-presenter"></span>')  # page.css then hides all but the player
+        with st.container(key="opening", horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.html(f'<div class="gd-lead"><h1>{escape(title)}</h1> {escape(sentence)}</div>')
             for label, changes in (offers or {}).items():
                 controls.button(visit, label, changes, type="primary")
@@ -76,6 +82,9 @@ def show(
         for complaint in visit.complaints:
             text(complaint, "complaint")
     component.show(visit.lesson.scene, visit.settings, visit.replays, visit.edit)
+    if visit.settings.present:
+        st.stop()
+    sharing.offer(visit)
 
 
 def verdicts(visit: Visit[Any]) -> None:

@@ -88,6 +88,7 @@ class Board:
     track: int = 0
     when: When = field(default_factory=dict)
     large: bool = False
+    answer: bool = False  # kept back in the presenter's view until revealed
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,7 @@ class Switch:
     key: str
     name: str
     options: Mapping[str, str]
+    computed: Sequence[str] = ()  # options that Python must work on first, and so an offline page lacks
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,7 @@ class Settings(BaseModel):
     )
     suggested: str = Field("", pattern=f"^[{LETTERS}]*$", description="the letters of some rates, such as AC")
     at: int | None = Field(None, ge=0, description="the number of a step")
+    present: bool = False
 
     def suggest(self) -> Sequence[float]:
         """The rates that suit the other settings, one for each track."""
@@ -128,12 +129,16 @@ class Settings(BaseModel):
         return self.model_copy(update={key: type(self).model_fields[key].default for key in keys})
 
     def for_scenery(self) -> Self:
-        return self.without("rates", "suggested", "at", *self.switches)
+        return self.without("rates", "suggested", "at", "present", *self.switches)
 
     def link(self) -> dict[str, str]:
         """Every value spelt out, so that a later change of default cannot alter the link."""
         values = {key: _spelt(value) for key, value in self.model_dump().items() if value not in (None, "")}
         return {**values, "v": LINK_VERSION}
+
+    def shared_link(self) -> dict[str, str] | None:
+        """The link to give to others, if one can hold the lesson."""
+        return self.link()
 
     @classmethod
     def from_link(cls, query: Mapping[str, object]) -> tuple[Self, list[str]]:

@@ -1,19 +1,26 @@
 """The dialog for a visitor's own data: bring a table, see how it was read, and correct that."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from gdcore.numerals import counted, exact
-from gdcore.tables import SEPARATORS, Selection, Table
+from gdcore.numerals import counted
+from gdcore.tables import SEPARATORS, Hints, Selection, Table
 from gdview import page
 from gdview.draft import Draft
+from gdview.own import Choice
 from gdview.visit import Visit
 
 TYPED_ROWS = 200
-BLANK = {"x": ["1", "2", "3", "4"], "y": ["2", "4.1", "5.9", "8.2"]}
+MOST_CLASSES = 200
+NO_COLUMN = "(none)"
+EXAMPLES = {
+    False: {"x": ["1", "2", "3", "4"], "y": ["2", "4.1", "5.9", "8.2"]},
+    True: {"hours": ["1", "2", "3", "4", "5"], "passed": ["no", "no", "yes", "no", "yes"]},
+}
 GUESSES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "separator": ("Separator", SEPARATORS),
     "decimal": ("Decimal mark", {".": "point", ",": "comma"}),
@@ -27,16 +34,42 @@ def offer(visit: Visit[Any]) -> None:
     label = "Change your data…" if visit.settings.own else "Use your own data…"
     st.button(label, width="stretch", on_click=_set_open, args=(True,))
     if st.session_state.get("uploading"):
-        _dialog(visit, st.session_state.setdefault("draft", Draft()))
+        _dialog(visit, _draft(visit.kind.classes))
 
 
-def columns(where: str, table: Table, x: str | None, y: str | None, use: Callable[[Any, Any], None]) -> None:
-    keys = [f"{where}-x", f"{where}-y"]
-    for key, label, value in zip(keys, ("x column", "y column"), (x, y), strict=True):
-        st.session_state[key] = value
-        st.selectbox(
-            label, table.numeric, key=key, on_change=lambda: use(*(st.session_state[k] for k in keys))
-        )
+def columns(where: str, table: Table, choice: Choice, classes: bool, use: Callable[[Choice], None]) -> None:
+    """Fields for a choice of columns. Sorting into classes may take a second x, and a class to single out."""
+    x, x2 = (*choice.x, None, None)[:2]
+    fields: dict[str, tuple[str | None, Sequence[str]]] = {"x column": (x, table.numeric)}
+    if classes:
+        fields["Second x column"] = (x2 or NO_COLUMN, [NO_COLUMN, *table.numeric])
+    fields["Label column" if classes else "y column"] = (
+        choice.y or None,
+        table.names if classes else table.numeric,
+    )
+    if classes and choice.y and len(labels := table.classes(choice.y)) > 2:
+        fields["Class to set against the rest"] = (choice.positive, labels[:MOST_CLASSES])
+
+    def changed() -> None:
+        picked = [st.session_state[f"{where}-{label}"] for label in fields]
+        *features, y = picked[: 2 + classes]
+        positive = picked[3] if len(picked) > 3 and y == choice.y else None
+        use(Choice(tuple(name for name in features if name not in {None, NO_COLUMN}), y, positive))
+
+    for label, (value, options) in fields.items():
+        st.session_state[f"{where}-{label}"] = value
+        st.selectbox(label, options, key=f"{where}-{label}", on_change=changed)
+
+
+def _draft(classes: bool) -> Draft:
+    """The visitor's draft for this kind of lesson, which starts from any table they gave to the other kind."""
+    drafts: dict[bool, Draft] = st.session_state.setdefault(
+        "drafts", {False: Draft(), True: Draft(classes=True)}
+    )
+    draft, other = drafts[classes], drafts[not classes]
+    if draft.source is None and other.source is not None:
+        draft.load(other.source, other.hints)
+    return draft
 
 
 def tally(selection: Selection) -> str:
@@ -79,26 +112,29 @@ def _sources(draft: Draft) -> None:
     with typed.form("typed", border=False):
         cells = st.data_editor(_editable(draft), num_rows="dynamic", hide_index=True, height=220)
         if st.form_submit_button("Read the table"):
-            draft.load({str(name): cells[name].tolist() for name in cells})
+            kept = draft.table.understood if draft.table and tuple(cells) == draft.table.names else Hints()
+            hints = Hints(decimal=draft.hints.decimal, day_first=kept.day_first, missing=kept.missing)
+            if kept.decimal == ",":  # the cells are as the file had them, and may not show it by themselves
+                hints = replace(hints, decimal=",")
+            draft.load({str(name): cells[name].tolist() for name in cells}, hints)
 
 
 def _editable(draft: Draft) -> pd.DataFrame:
-    """The chosen columns of a small table, so that one that was uploaded can be edited too."""
-    if not draft.own or draft.own.selection.rows_used > TYPED_ROWS:
-        return pd.DataFrame(BLANK)
-    data = draft.own.selection.dataset
-    y_name = data.y_name if data.y_name != data.x_names[0] else "y"
-    return pd.DataFrame({data.x_names[0]: map(exact, data.x[:, 0]), y_name: map(exact, data.y)})
+    """A small table's own cells, so that one that was uploaded can be edited too."""
+    table = draft.table
+    if not table or table.rows > TYPED_ROWS or len(table.names) > 20:
+        return pd.DataFrame(EXAMPLES[draft.classes])
+    return pd.DataFrame(table.preview(TYPED_ROWS), columns=list(table.names))
 
 
 def _understood(draft: Draft, table: Table) -> None:
-    selection = draft.own.selection if draft.own else None
+    selection = draft.own.origin.selection if draft.own and draft.own.origin else None
     page.text(" ".join([*table.notes, *(selection.notes if selection else ())]), "small")
     page.table(table.names[:30], [[cell[:60] for cell in row[:30]] for row in table.preview(5)])
     with st.container(horizontal=True):
         if len(table.sheets) > 1:
             _guess(draft, "sheet", "Sheet", dict(zip(table.sheets, table.sheets, strict=True)))
-        columns("dialog", table, draft.x, draft.y, draft.choose)
+        columns("dialog", table, draft.choice, draft.classes, draft.choose)
     if selection:
         page.text(tally(selection))
     if selection and selection.dropped:

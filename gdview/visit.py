@@ -2,18 +2,25 @@
 
 from collections.abc import Callable, Mapping
 from threading import Lock
-from typing import Any, Generic, TypeAlias
+from typing import Any, Generic, NamedTuple, TypeAlias
 from urllib.parse import parse_qsl
 
 import streamlit as st
 
 from gdcore import InputError
-from gdview.fitting import DATA_KEYS, DataSettings
+from gdview.own import TableSettings
 from gdview.scene import Lesson
 from gdview.settings import S
 
+
+class Opening(NamedTuple):
+    """A whole lesson, in place of the present one."""
+
+    query: Mapping[str, object]
+
+
 #: New values by key; or a slow way to work them out from the settings; or a preset, as a link's query.
-Edit: TypeAlias = Mapping[str, object] | Callable[[Any], Mapping[str, object]] | str
+Edit: TypeAlias = Mapping[str, object] | Callable[[Any], Mapping[str, object]] | str | Opening
 
 
 class Visit(Generic[S]):
@@ -22,14 +29,17 @@ class Visit(Generic[S]):
     settings: S
     lesson: Lesson
 
-    def __init__(self, kind: type[S], build: Callable[[S], Lesson], data: dict[str, object]) -> None:
+    def __init__(
+        self, kind: type[S], build: Callable[[S], Lesson], choices: dict[tuple[str, ...], dict[str, object]]
+    ) -> None:
         self.kind, self._build = kind, build
         self.complaints: list[str] = []
         self.refused: set[str] = set()  # the keys of the last edit, if it was refused
         self.replays = 0
         self.seed_shown = False
-        #: The visitor's choice of data, which all their pages share.
-        self._data = data if issubclass(kind, DataSettings) else {}
+        #: The visitor's choice of data, shared by the pages that take the same kind.
+        self._carried = kind.carried if issubclass(kind, TableSettings) else ()
+        self._data = choices.setdefault(self._carried, {})
         self._edits: list[Edit] = []
         self._query: dict[str, str] | None = None
         self._lock = Lock()  # Streamlit starts a new run without waiting for the last to stop
@@ -47,24 +57,23 @@ class Visit(Generic[S]):
                 self.edit(dict(self._data))
             while self._edits:
                 self._apply(self._edits.pop(0))
-            if isinstance(self.settings, DataSettings):
-                self._data.update({key: getattr(self.settings, key) for key in DATA_KEYS})
+            self._data.update({key: getattr(self.settings, key) for key in self._carried})
             assert self._query is not None
             return self._query
 
-    def _open(self, query: dict[str, str]) -> None:
+    def _open(self, query: Mapping[str, Any]) -> None:
         own = {"own": self._data["own"]} if self._data else {}
-        self._query, self.refused = query, set()
+        self._query, self.refused = dict(query), set()
         try:
-            settings, self.complaints = self.kind.from_link({**query, **own})
+            settings, self.complaints = self.kind.from_link({**own, **query})
             self._accept(settings)
         except InputError as error:
             self.complaints = [f"{error} Showing the opening example instead of the link."]
             self._accept(self.kind.from_link(own)[0])
 
     def _apply(self, edit: Edit) -> None:
-        if isinstance(edit, str):
-            self._open(dict(parse_qsl(edit)))
+        if isinstance(edit, str | Opening):
+            self._open(dict(parse_qsl(edit)) if isinstance(edit, str) else edit.query)
             self._query = self.settings.link()
             self.replays += 1
             return
@@ -81,10 +90,22 @@ class Visit(Generic[S]):
         self.settings = settings
 
 
+def go(page: str, query: Mapping[str, object]) -> None:
+    """From a callback: open a lesson on whichever page it belongs to."""
+    st.session_state["going"] = page, Opening(query)
+
+
+def destination() -> str | None:
+    page: str | None = st.session_state.get("going", [None])[0]
+    return page
+
+
 def begin(kind: type[S], build: Callable[[S], Lesson]) -> Visit[S]:
     state = st.session_state
     visit: Visit[S] = state.setdefault(kind.__name__, Visit(kind, build, state.setdefault("data", {})))
     visit.seed_shown = False
+    if going := state.pop("going", None):
+        visit.edit(going[1])
     query = st.query_params.to_dict()
     wanted = visit.refresh(query, arriving=state.get("page") != kind.__name__)
     state["page"] = kind.__name__

@@ -28,11 +28,11 @@ with st.sidebar:
     controls.fit(here, steps=False)
     controls.suggestions(here)
 
-st.header("What you are seeing", anchor=False)
+page.heading("What you are seeing")
 page.text(batches.legend(settings))
-st.header("What happened", anchor=False)
+page.heading("What happened")
 page.verdicts(here)
-st.header("Three ways to take a step", anchor=False)
+page.heading("Three ways to take a step")
 st.markdown(
     "**Full batch** reads every row for each update. The path is smooth and settles exactly, but on a large "
     "table each update is dear.\n\n"

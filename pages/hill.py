@@ -5,7 +5,7 @@ from gdview.lessons import hill
 
 here = visit.begin(hill.HillSettings, hill.roll)
 settings = here.settings
-page.show(here, "One step at a time", hill.watch(settings), presets=hill.PRESETS)
+page.show(here, "One step", hill.watch(settings), presets=hill.PRESETS)
 
 (name,) = settings.problem.variables
 with st.sidebar:
@@ -18,9 +18,9 @@ with st.sidebar:
     controls.number(here, "steps", 10)
     controls.suggestions(here)
 
-st.header("What happened", anchor=False)
+page.heading("What happened")
 page.verdicts(here)
-st.header("Why it works", anchor=False)
+page.heading("Why it works")
 st.markdown(
     f"The slope says which way is up, so the ball steps the other way: a **positive** slope moves *{name}* "
     f"down, and a **negative** one moves it up. The step's length is the rate times the size of the slope. "

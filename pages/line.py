@@ -19,7 +19,7 @@ with st.sidebar:
     controls.fit(here)
     controls.suggestions(here)
 
-st.header("Where the update comes from", anchor=False)
+page.heading("Where the update comes from")
 mean, pull = (r"\frac{1}{2n}", r"\frac{1}{n}") if settings.half else (r"\frac{1}{n}", r"\frac{2}{n}")
 st.markdown(
     rf"""
@@ -44,7 +44,7 @@ The two lines under the pictures are these formulas with the current step's numb
 """
 )
 
-st.header("Step by step", anchor=False)
+page.heading("Step by step")
 with st.container(width=200):
     controls.number(here, "every", 10)
 page.table(["Step", "w", "b", "Loss"], line.progress(settings, run))
@@ -60,10 +60,10 @@ st.markdown(
 )
 page.download("Every step, as CSV", "steps.csv", partial(downloads.every_step, settings))
 
-st.header("Against the exact answer", anchor=False)
+page.heading("Against the exact answer")
 page.verdicts(here)
 page.table(["", "Units of x", "w", "b", "Loss"], line.comparison(settings, run))
 
-st.header("Run it yourself", anchor=False)
+page.heading("Run it yourself")
 st.code(downloads.code(settings), language="python")
 page.download("This script, with its data", "descent.py", partial(downloads.script, settings))

@@ -41,22 +41,22 @@ with st.sidebar:
     controls.text(here, "clip", placeholder="no clipping")
     controls.suggestions(here)
 
-st.header("Who arrived", anchor=False)
+page.heading("Who arrived")
 page.table(["Racer", "Rate", "Arrived", "Ended at", "Loss", "Verdict"], race.results(here.lesson))
 st.caption(
     "The starting rates are only rough. **Tune for me** gives each racer its best rate for these steps."
 )
 if isinstance(settings.problem, Formula):
-    st.header("The landscape", anchor=False)
+    page.heading("The landscape")
     page.formula(settings.problem)
 
-st.header("The racers", anchor=False)
+page.heading("The racers")
 st.markdown("\n\n".join(f"**{kind.title}.** {kind.about}" for kind in OPTIMIZERS.values()))
 st.caption(
     "Rules and defaults are those of `torch.optim`: momentum is v = beta v + g, epsilon lies outside the root, "
     "and Adam corrects its bias. For Adam, the velocity arrow is its average m."
 )
 for heading, claims in (("Strengths", presets.STRENGTHS), ("Weaknesses", presets.WEAKNESSES)):
-    st.header(f"{heading} of gradient descent", anchor=False)
+    page.heading(f"{heading} of gradient descent")
     for claim, query in claims.items():
         controls.button(here, f"{claim} :primary[**Show me**]", query, type="tertiary")

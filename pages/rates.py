@@ -15,9 +15,9 @@ with st.sidebar:
     controls.fit(here)
     controls.suggestions(here)
 
-st.header("What happened", anchor=False)
+page.heading("What happened")
 page.verdicts(here)
-st.header("Why there is a limit", anchor=False)
+page.heading("Why there is a limit")
 st.markdown(
     "Each step moves the slope and the intercept against the gradient, by the rate times its size. "
     "Along a direction in which the bowl has curvature *c*, that multiplies the distance to the minimum "

@@ -20,9 +20,9 @@ with st.sidebar:
     controls.number(here, "steps", 50)
     controls.suggestions(here)
 
-st.header("Three shapes, one best line", anchor=False)
+page.heading("Three shapes, one best line")
 page.table(["", "Raw", "Centred", "Standardised"], scaling.facts(here.settings, list(here.lesson.runs)))
-st.header("Why it matters", anchor=False)
+page.heading("Why it matters")
 st.markdown(
     "The **condition number** is the loss's steepest curvature over its flattest. The steepest sets the "
     "stability limit, and the flattest sets how slowly a stable rate creeps, so the steps needed grow in "

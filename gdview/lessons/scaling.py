@@ -107,5 +107,9 @@ def _scenery(settings: ScalingSettings) -> Scenery:
             f"condition number {brief(bowl.condition_number)}",
             f"stability limit {brief(bowl.stability_limit, 4)}",
         ]
-        cards.append(Card([track], shown, [Board(f"Shape, {fit.scaling}", [shape], [52, 48], track=track)]))
+        cards.append(
+            Card(
+                [track], shown, [Board(f"Shape, {fit.scaling}", [shape], [52, 48], track=track, answer=True)]
+            )
+        )
     return Scenery(stills, cards, [panels.VIEW, panels.AXIS])

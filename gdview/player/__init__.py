@@ -1,11 +1,28 @@
-"""The player's files. The browser code is in web/: ES modules, served as they are."""
+"""The player's files, and its cue. The browser code is in web/: ES modules, served as they are."""
 
 import hashlib
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+from gdview.scene import Scene
+from gdview.settings import Settings
+
 WEB = Path(__file__).with_name("web")
+
+
+def motion(scene: Scene, settings: Settings, replays: int = 0) -> dict[str, object]:
+    """All that the player needs besides scenery and ladder. It starts from the top whenever `replays` changes."""
+    return {
+        "scenery": scene.scenery.digest,
+        "tracks": scene.tracks,
+        "steps": scene.steps,
+        "at": settings.at,
+        "present": settings.present,
+        "replays": replays,
+        "switches": {key: getattr(settings, key) for key in settings.switches},
+        "link": settings.shared_link(),
+    }
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
-from gdview.player import version
+from gdview.player import motion, version
 from gdview.scene import Scene
 from gdview.settings import Settings
 from gdview.wire import pack
@@ -13,23 +13,17 @@ from gdview.wire import pack
 def show(
     scene: Scene, settings: Settings, replays: int, on_edit: Callable[[Mapping[str, object]], None]
 ) -> None:
-    """Send the scene as three elements. Streamlit does not send an unchanged one again.
-
-    The player starts from the top whenever `replays` changes.
-    """
+    """Send the scene as three elements. Streamlit does not send an unchanged one again."""
     page = type(settings).__name__
-    motion = {
-        "scenery": scene.scenery.digest,
-        "tracks": scene.tracks,
-        "steps": scene.steps,
-        "at": settings.at,
-        "replays": replays,
-        "switches": {key: getattr(settings, key) for key in settings.switches},
-    }
     key = f"motion-{page}"
     with st.container(key="player", gap=None):
         _send("scenery", f"scenery-{page}", scene.scenery.digest.encode() + scene.scenery.packed)
-        _send("motion", key, pack(motion), lambda: on_edit(st.session_state[key].get("edit") or {}))
+        _send(
+            "motion",
+            key,
+            pack(motion(scene, settings, replays)),
+            lambda: on_edit(st.session_state[key].get("edit") or {}),
+        )
         if scene.ladder:
             _send("ladder", f"ladder-{page}", scene.scenery.digest.encode() + scene.ladder().packed)
 

@@ -114,7 +114,7 @@ def open_lab(browser, server):
         page.sent = []
 
         def check(url):
-            if urlsplit(url).scheme not in {"blob", "data"} and urlsplit(url).port != at.port:
+            if urlsplit(url).scheme not in {"blob", "data", "file"} and urlsplit(url).port != at.port:
                 faults.append(f"request to {url}")
 
         def watch(socket):

@@ -13,7 +13,7 @@ def scenery(settings: RaceSettings) -> Scenery:
     """Only the map of ends depends on a rate, and it is worked out only while it is on show."""
     mapped = settings.view == "ends"
     return _scenery(
-        settings.without("suggested", "at", "axis")
+        settings.without("suggested", "at", "present", "axis")
         if mapped
         else settings.for_scenery().without("schedule", "clip")
     )
@@ -92,9 +92,10 @@ def _scenery(settings: RaceSettings) -> Scenery:
         )
 
     boards = [inside.board(track, racer, ground) for track, racer in enumerate(settings.racers)]
-    opened = Switch(
-        "inside", "Inside the step", {"off": "Off"} | {LETTERS[track]: LETTERS[track] for track in tracks}
-    )
+    letters = list(LETTERS[: len(names)])
+    opened = Switch("inside", "Inside the step", {"off": "Off"} | {key: key for key in letters}, letters)
     return Scenery(
-        stills, [Card(list(tracks), shown, boards)], [Switch("view", "View", views), panels.AXIS, opened]
+        stills,
+        [Card(list(tracks), shown, boards)],
+        [Switch("view", "View", views, ["ends"]), panels.AXIS, opened],
     )

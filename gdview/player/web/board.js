@@ -27,6 +27,7 @@ export class Board {
     const widths = spec.widths.map((width) => element("col", { style: `width: ${width}%` }));
     const rows = [...(spec.head.length ? [row("th", spec.head)] : []), ...spec.rows.map((texts) => row("td", texts))];
     this.node.classList.toggle("gd-large", spec.large);
+    this.node.classList.toggle("gd-answer", spec.answer);
     this.node.replaceChildren(
       element("table", { "aria-label": spec.name }, element("colgroup", {}, ...widths), ...rows),
     );

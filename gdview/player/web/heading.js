@@ -10,17 +10,18 @@ export class Heading {
 
   /**
    * @param {number} track
-   * @param {Edit} edit
+   * @param {Edit | null} edit
    * @param {() => void} onSelect
    */
   constructor(track, edit, onSelect) {
     this.track = track;
     const name = letter(track);
     this.field = element("input", { "aria-label": `Rate ${name}`, spellcheck: "false", autocomplete: "off" });
-    this.field.title = "Type a rate, or leave it empty for a suggestion";
+    this.field.readOnly = !edit;
+    if (edit) this.field.title = "Type a rate, or leave it empty for a suggestion";
     this.field.onchange = () => {
       this.#rate = ""; // whatever Python answers now replaces what was typed
-      edit({ [`rates.${track}`]: this.field.value });
+      edit?.({ [`rates.${track}`]: this.field.value });
     };
     this.field.onfocus = onSelect;
     this.node = element(
@@ -36,8 +37,8 @@ export class Heading {
 
   /** @param {Track} track */
   show(track) {
-    write(this.#title, track.name || track.heading);
-    write(this.#verdict, track.name && `${track.heading}. `);
+    write(this.#title, track.name || track.heading || `Rate ${track.rate}`);
+    write(this.#verdict, track.name && track.heading && `${track.heading}. `);
     write(this.#reason, track.reason);
     this.node.classList.toggle("gd-named", track.name !== "");
     this.node.dataset.verdict = track.kind;

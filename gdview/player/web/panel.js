@@ -30,7 +30,7 @@ export class Panel {
    * @param {Still} still
    * @param {number} track the one that its caption speaks of
    * @param {Camera} camera
-   * @param {Edit} edit
+   * @param {Edit | null} edit
    */
   constructor(spec, still, track, camera, edit) {
     this.spec = spec;
@@ -40,11 +40,11 @@ export class Panel {
     this.node = element("div", { class: "gd-panel", role: "img" }, this.#backdrop, this.#canvas, this.#caption);
     this.node.classList.toggle("gd-main", spec.main);
     this.node.classList.toggle("gd-solid", this.solid);
-    this.node.classList.toggle("gd-clickable", spec.click !== null);
+    this.node.classList.toggle("gd-clickable", Boolean(spec.click && edit));
     if (this.solid) camera.attach(this.node);
     this.node.onclick = (event) => {
       const values = this.#valuesAt(event);
-      if (spec.click && values) edit({ [spec.click]: values });
+      if (spec.click && values) edit?.({ [spec.click]: values });
     };
   }
 
@@ -72,7 +72,7 @@ export class Panel {
     this.#drawings = complete.map((mark) => new Drawing(mark, tracks[mark.track], this.still.axes));
     const shown = new Set(marks.filter((mark) => !mark.colour).map((mark) => mark.track));
     const results = [...shown].map(
-      (i) => `${tracks[i].name || `Run ${letter(i)}`}: ${tracks[i].heading}. ${tracks[i].reason}`,
+      (i) => `${tracks[i].name || `Run ${letter(i)}`}: ${tracks[i].heading || "not revealed"}. ${tracks[i].reason}`,
     );
     this.node.ariaLabel = [`${name}.`, ...results].join(" ");
   }

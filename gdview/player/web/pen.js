@@ -18,7 +18,7 @@ export class Pen {
     this.size = size;
     this.paper = theme.colour("card");
     this.fontSize = fontSize + 1;
-    this.weight = fontSize / 11; // lines thicken with the type, on a large screen
+    this.weight = theme.presenting ? fontSize / 9 : fontSize / 11; // lines thicken with the type, on a large screen
     /** Labels so far in this frame, as left, top, right, bottom. @type {number[][]} */
     this.labels = [];
     Object.assign(context, { font: `600 ${this.fontSize}px ${family}`, textBaseline: "middle", lineCap: "round" });

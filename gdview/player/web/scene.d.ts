@@ -54,6 +54,7 @@ export interface Board {
   track: number;
   when: Switches;
   large: boolean;
+  answer: boolean;
 }
 
 export interface Card {
@@ -65,6 +66,7 @@ export interface Switch {
   key: string;
   name: string;
   options: Record<string, string>;
+  computed: string[];
 }
 export interface Scenery {
   stills: Record<string, Still>;
@@ -97,6 +99,8 @@ export interface Ladder {
 
 export interface Motion {
   replays: number;
+  present: boolean;
+  link: Record<string, string> | null;
   scenery: string;
   tracks: Track[];
   steps: number;

@@ -28,7 +28,7 @@ export class Stage {
   /**
    * @param {Theme} theme
    * @param {Camera} camera
-   * @param {Edit} edit
+   * @param {Edit | null} edit
    * @param {(track: number) => void} onSelect
    */
   constructor(theme, camera, edit, onSelect) {

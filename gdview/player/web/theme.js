@@ -49,6 +49,10 @@ export class Theme {
     return `rgb(${between(low, high, share).map(Math.round)})`;
   }
 
+  get presenting() {
+    return this.root.classList.contains("gd-presenting");
+  }
+
   /** The type for a panel: larger in a larger one. @param {number[]} size */
   font(size) {
     const style = getComputedStyle(this.root);

@@ -31,6 +31,11 @@ export class Transport {
     );
   }
 
+  /** Such as "step 12 of 100". */
+  get count() {
+    return this.#count.textContent ?? "";
+  }
+
   /** Act on a key, and say whether it was one of ours. @param {string} key */
   press(key) {
     const { clock } = this;

@@ -1,0 +1,29 @@
+"""The animated lessons, in the order of the course. Each has a script of the same name in pages/."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from gdview.lessons import batches, hill, line, race, rates, scaling
+from gdview.lessons.race.settings import RaceSettings
+from gdview.scene import Lesson
+from gdview.settings import Settings
+
+
+class Entry(NamedTuple):
+    title: str
+    settings: type[Settings]
+    build: Callable[[Any], Lesson]
+
+
+LESSONS = {
+    "rates": Entry("Learning rates", rates.RateSettings, rates.compare_rates),
+    "hill": Entry("One step", hill.HillSettings, hill.roll),
+    "line": Entry("Fitting a line", line.LineSettings, line.work_through),
+    "scaling": Entry("Scaling", scaling.ScalingSettings, scaling.compare_scalings),
+    "batches": Entry("Batches", batches.BatchSettings, batches.compare_batches),
+    "optimizers": Entry("Optimizers", RaceSettings, race.race),
+}
+
+
+def name_of(settings: Settings) -> str:
+    return next(name for name, entry in LESSONS.items() if type(settings) is entry.settings)
