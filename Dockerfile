@@ -10,6 +10,5 @@ RUN pip install --no-deps /src && useradd --uid 10001 --create-home gdlab
 USER 10001
 WORKDIR /home/gdlab
 EXPOSE 8501
-HEALTHCHECK --interval=30s --timeout=5s --start-period=60s \
-    CMD ["python3", "-c", "import http.client as h, sys; c = h.HTTPConnection('127.0.0.1', 8501); c.request('GET', '/_stcore/health'); sys.exit(c.getresponse().status != 200)"]
+HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["python3", "/src/deploy/health.py"]
 CMD ["gdlab", "--host", "0.0.0.0", "--no-browser"]

@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint bench browser
+.PHONY: run test lint bench browser check-image
 
 run: .venv/installed
 	$(BIN)/gdlab $(ARGS)
 
-test: browser
+test: browser $(BIN)/nginx
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/installed-dev node_modules
@@ -20,6 +20,13 @@ lint: .venv/installed-dev node_modules
 bench: browser
 	$(if $(BASELINE),,$(error Name the baseline app: make bench BASELINE=path/to/frames_app.py))
 	$(BIN)/python -m benchmarks "$(BASELINE)"
+
+check-image: browser
+	deploy/check-image.sh
+
+# If this fails the other tests still run, and the proxy's fail, saying what to install.
+$(BIN)/nginx: | .venv/installed
+	-deploy/get-nginx.sh $(BIN)
 
 browser: .venv/installed-dev
 	$(BIN)/python -m benchmarks.rig

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Build the real Dockerfile without a Docker engine or a registry, and load the app from it.
-# Needs root, buildah and debootstrap. docs/deploying.md says what this does and does not prove.
+# Run by `make check-image`. Needs root, buildah, debootstrap and iproute2.
+# docs/deploying.md says what this does and does not prove.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export BUILDAH_ISOLATION=chroot STORAGE_DRIVER=vfs
@@ -18,4 +19,5 @@ fi
 buildah build --quiet --format docker --pull-never --build-arg BASE=localhost/gdlab-stand-in --tag gdlab .
 container=$(buildah from --pull-never localhost/gdlab)
 trap 'buildah rm "$container" >/dev/null' EXIT
-GDLAB_CONTAINER=$container make test ARGS=deploy/image_check.py
+# A network of its own, so that the image's wildcard address opens nothing on this machine.
+GDLAB_CONTAINER=$container unshare --net sh -ec 'ip link set lo up; exec .venv/bin/pytest -rP deploy/image_check.py'
