@@ -53,13 +53,20 @@ expect.set_options(timeout=60_000)
 
 
 def confined(*command, env=()):
-    namespaces = ["unshare", "--mount", "--pid", "--fork", "--kill-child"]
+    namespaces = ["unshare", "--mount", "--pid", "--fork"]
     arguments = [ROOT, IMAGE["User"], IMAGE["WorkingDir"], WATCHER, *IMAGE["Env"], *env, *command]
     return [*namespaces, "sh", "-euc", CONFINE, "sh", *arguments]
 
 
 def run(*command, env=()):
     return subprocess.run(confined(*command, env=env), capture_output=True, text=True, check=False)
+
+
+def stop(pid):
+    """Kill what unshare started, since it does not pass signals on."""
+    with suppress(psutil.NoSuchProcess):
+        for child in psutil.Process(pid).children():
+            child.kill()
 
 
 def reached(log):
@@ -74,8 +81,7 @@ def container():
         try:
             yield first
         finally:
-            with suppress(psutil.NoSuchProcess):
-                first.kill()  # unshare does not pass signals on
+            stop(server.pid)
         assert "Traceback" not in server.log.read_text()
         assert reached(server.log.read_text()) == set()
 
@@ -119,7 +125,7 @@ def test_the_health_check_follows_the_server_to_another_port_and_sub_path():
                 assert time.monotonic() < deadline
                 time.sleep(1)
         finally:
-            process.kill()
+            stop(process.pid)
 
 
 def test_every_page_loads_by_the_machines_name(page):
