@@ -6,6 +6,7 @@ from gdcore.errors import InputError
 from gdcore.formula import Formula
 from gdcore.least_squares import LeastSquares
 from gdcore.logistic import Logistic, suggest_logistic
+from gdcore.network import Network
 from gdcore.problem import Problem
 from gdcore.run import Run
 from gdcore.tuning import tune
@@ -16,6 +17,7 @@ __all__ = [
     "InputError",
     "LeastSquares",
     "Logistic",
+    "Network",
     "Problem",
     "Run",
     "Verdict",

@@ -47,6 +47,7 @@ IRIS_FEATURES = {
     "petal_width": "petal width",
 }
 IRIS_SPECIES = ("setosa", "versicolor", "virginica")
+SHAPE_ROWS = 120
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,6 +179,29 @@ def blobs(size: int, overlap: float, features: int, seed: int) -> Dataset:
     x += np.outer(y - 0.5, (1 - overlap) * (touching + 0.4) * diagonal)
     names = ("x",) if features == 1 else tuple(f"x{i + 1}" for i in range(features))
     return Dataset(x, y, names, "class", classes=("class 0", "class 1"))
+
+
+def moons(seed: int = 0) -> Dataset:
+    """Two interleaved half circles, which no straight line separates."""
+    from sklearn.datasets import make_moons
+
+    x, y = make_moons(SHAPE_ROWS, noise=0.1, random_state=seeded(seed))
+    return _shapes(x, y, ("upper moon", "lower moon"))
+
+
+def circles(seed: int = 0) -> Dataset:
+    """One ring inside another."""
+    from sklearn.datasets import make_circles
+
+    x, y = make_circles(SHAPE_ROWS, noise=0.08, factor=0.4, random_state=seeded(seed))
+    return _shapes(x, y, ("outer ring", "inner ring"))
+
+
+def _shapes(x: Array, y: Array, classes: tuple[str, str]) -> Dataset:
+    """The units are arbitrary, so they are chosen as initial weights assume: mean 0 and variance 1."""
+    return Dataset(
+        (x - x.mean(axis=0)) / x.std(axis=0), y.astype(float), ("x1", "x2"), "class", classes=classes
+    )
 
 
 def _columns(loader: str, known: dict[str, str], keys: Sequence[str]) -> tuple[Array, tuple[str, ...], Array]:

@@ -63,8 +63,14 @@ def sweep(
     batches = _checked_batches(problem, batch_size, shuffle, seed, steps, params.size)
     method = _checked_method(steps, optimizer or Plain(), schedule or Constant(), clip, batches)
 
-    trace = advance(problem, method, rates, params, kept, record=record)
-    path, details = trace.path, trace.details
+    watched = problem.watched(steps)
+    noted = np.union1d(kept, watched) if len(watched) else kept
+    _check_work("record {:,} numbers", len(noted) * params.size, MAX_RECORDED, "runs")
+    trace = advance(problem, method, rates, params, noted, record=record)
+    path, details, sightings = trace.path, trace.details, trace.path[noted.searchsorted(watched)]
+    if len(noted) > len(kept):
+        shown = np.isin(noted, kept)
+        path, details = path[shown], {name: values[shown[: len(values)]] for name, values in details.items()}
     losses = problem.loss(path)
     if record and problem.rows:
         seen = (batches or Batches(problem.rows, problem.rows)).rows_seen(kept).astype(float)
@@ -79,6 +85,7 @@ def sweep(
             *(problem, rate, steps, kept[:end], path[:end, i], losses[:end, i], forecast),
             method=method,
             details={name: values[:end, i] for name, values in details.items()},
+            watched=sightings[:, i],
             _heard=partial(hearing.verdict, i) if hearing else None,
         )
         for i, (rate, end, forecast) in enumerate(zip(rates.tolist(), ends.tolist(), forecasts, strict=True))

@@ -53,6 +53,10 @@ class Problem(ABC):
         """(..., d) -> (..., d), where `minimum` is known. They differ if a whole line of points is as low."""
         return np.broadcast_to(np.asarray(self.minimum), params.shape)
 
+    def watched(self, steps: int) -> Indices:
+        """The steps that `judge` needs, which a run holds in `watched` whatever it was asked to keep."""
+        return np.zeros(0, np.intp)
+
     def judge(self, run: "Run") -> "Verdict | None":
         """A verdict from what the problem knows of its own shape. None leaves it to the general tests."""
         return None

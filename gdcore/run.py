@@ -28,6 +28,8 @@ class Run:
     #: With `record`, the update made from each row, or that would come next: (rows, d), or (rows,) for
     #: what all coordinates share. If the run was cut short, the last row's may not be finite.
     details: dict[str, Array] = field(repr=False)
+    #: The parameters at the steps that the problem asked to watch, for its verdict. They may not be finite.
+    watched: Array = field(repr=False)
     _heard: Callable[[], Verdict] | None = field(repr=False)
 
     @property

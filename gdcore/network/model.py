@@ -1,0 +1,216 @@
+"""A narrow, deep classifier, and back-propagation through it."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdcore.errors import check_choice, check_settings, check_whole
+from gdcore.logits import in_pieces, sigmoid, softplus, two_classes
+from gdcore.network.layers import ACTIVATIONS, SCHEMES, back_through_normalise, normalise
+from gdcore.network.verdicts import judge, watched
+from gdcore.problem import Array, Indices, Problem
+from gdcore.rows import checked_rows
+from gdcore.seeds import seeded
+from gdcore.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from gdcore.run import Run
+
+WIDTH = 16
+MAX_DEPTH = 30
+
+
+class _Place(NamedTuple):
+    """Where one layer's numbers lie among the parameters. `scales` is empty without batch normalisation."""
+
+    shape: tuple[int, int]  # outputs, inputs
+    weights: slice
+    biases: slice
+    scales: slice
+
+
+class _Visit(NamedTuple):
+    """What the forward pass leaves at one layer for the backward pass."""
+
+    weights: Array  # (networks, outputs, inputs)
+    inputs: Array
+    normalised: tuple[Array, Array] | None
+    z: Array  # what goes into the activation; at the last layer, the logits
+
+
+class Network(Problem):
+    """`depth` hidden layers of WIDTH units, a <- activation(W a + b), then one logit, scored by log loss.
+
+    With `batch_norm` a hidden layer is activation(scale * normalise(W a) + b). `decay` adds
+    (decay / 2) |W|**2 for every W. Results by layer run from the first hidden layer to the output.
+    """
+
+    def __init__(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        depth: int,
+        activation: str,
+        batch_norm: bool = False,
+        decay: float = 0,
+    ) -> None:
+        check_whole("The depth", depth, 1, MAX_DEPTH)
+        check_choice("The activation", activation, ACTIVATIONS)
+        self.depth, self.activation, self.batch_norm, self.decay = depth, activation, batch_norm, decay
+        check_settings(self, decay="[0, 1000]")
+        self.x, self.y = checked_rows(x, two_classes(y))
+        self.rows, self.layers, self.size = len(self.x), depth + 1, 0
+        self._inputs, self._signs = np.ascontiguousarray(self.x.T), 2 * self.y - 1
+
+        self._places = []
+        for layer, (inputs, outputs) in enumerate(pairwise([self.x.shape[1], *[WIDTH] * depth, 1])):
+            counts = [self.size, outputs * inputs, outputs, outputs if batch_norm and layer < depth else 0]
+            ends = np.cumsum(counts).tolist()
+            self._places.append(_Place((outputs, inputs), *(slice(*pair) for pair in pairwise(ends))))
+            self.size = ends[-1]
+        #: (d,): 1 for a weight, and 0 for a bias or a scale.
+        self.is_weight = np.zeros(self.size)
+        for place in self._places:
+            self.is_weight[place.weights] = 1
+
+    def initial(self, scheme: str, seed: int = 0) -> Array:
+        """Random weights, biases of 0 and scales of 1. For one seed, schemes differ only in their spread."""
+        check_choice("The initial weights", scheme, SCHEMES)
+        random, params = seeded(seed), np.zeros(self.size)
+        for (outputs, inputs), weights, _, scales in self._places:
+            params[weights] = SCHEMES[scheme].spread(inputs, outputs) * random.randn(outputs * inputs)
+            params[scales] = 1
+        return params
+
+    def loss(self, params: ArrayLike) -> Array:
+        return self.batch_loss(params, slice(None))
+
+    def gradient(self, params: ArrayLike) -> Array:
+        return self.batch_gradient(params, slice(None))
+
+    def log_loss(self, params: ArrayLike) -> Array:
+        """The loss without weight decay's penalty."""
+        return self._each(lambda p: self._log_loss(p, slice(None)), params)
+
+    def batch_loss(self, params: ArrayLike, rows: Indices | slice) -> Array:
+        def loss(p: Array) -> Array:
+            return np.asarray(self._log_loss(p, rows) + np.vecdot(self.decay * self.is_weight * p, p) / 2)
+
+        return self._each(loss, params)
+
+    def batch_gradient(self, params: ArrayLike, rows: Indices | slice) -> Array:
+        return self._each(lambda p: self._backward(p, rows)[0] + self.decay * self.is_weight * p, params)
+
+    def probability(self, params: ArrayLike, points: ArrayLike) -> Array:
+        """Parameters (..., d) and points (m, features) -> the positive class's probability (..., m)."""
+        inputs, lead = np.reshape(points, (-1, len(self._inputs))).T, self.rows if self.batch_norm else 0
+        # The training rows go through in front of the points, and alone give the means and variances.
+        inputs = np.hstack([self._inputs[:, :lead], inputs])
+        chances = in_pieces(lambda p: sigmoid(self._logits(p, inputs, lead)), params, WIDTH * inputs.shape[1])
+        return np.nan_to_num(chances[..., lead:], nan=0.5)  # a logit that overflowed has no sign
+
+    def accuracy(self, params: ArrayLike) -> Array:
+        """(..., d) -> (...): the share of rows on their own side. A logit of 0 counts as negative."""
+        return self._each(
+            lambda p: ((self._logits(p, self._inputs, self.rows) > 0) == self.y).mean(1), params
+        )
+
+    def layer_gradients(self, params: ArrayLike) -> Array:
+        """(..., d) -> (..., layers): the length of log loss's gradient for each layer's parameters.
+
+        Weight decay's pull is left out. It passes through no layers, and would hide a vanished gradient.
+        """
+
+        def sizes(p: Array) -> Array:
+            gradient = self._backward(p, slice(None))[0]
+            return _lengths([gradient[:, at.weights.start : at.scales.stop] for at in self._places])
+
+        return self._each(sizes, params)
+
+    def layer_signals(self, params: ArrayLike) -> Array:
+        """(..., d) -> (..., layers): the length, over units and rows, of log loss's derivative by z."""
+        return self._each(lambda p: _lengths(self._backward(p, slice(None))[1]), params)
+
+    @np.errstate(all="ignore")
+    def layer_factors(self, params: ArrayLike) -> Array:
+        """(..., d) -> (..., depth): what the signal is multiplied by on its way back into each hidden layer.
+
+        The output's signal times all of them is the first layer's. Where no signal is left, they are 0.
+        """
+        signals = self.layer_signals(params)
+        return np.nan_to_num(signals[..., :-1] / signals[..., 1:], posinf=np.inf)
+
+    @np.errstate(all="ignore")
+    def gain(self, params: ArrayLike) -> Array:
+        """(..., d) -> (...): the product of the factors, which is the first layer's signal over the output's."""
+        signals = self.layer_signals(params)
+        return np.asarray(np.nan_to_num(signals[..., 0] / signals[..., -1], posinf=np.inf))
+
+    def effort(self, runs: int) -> int:
+        layer = (8_000 + runs * self.rows * 100) * (2 if self.batch_norm else 1)
+        return self.layers * layer + runs * self.x.size
+
+    def watched(self, steps: int) -> Indices:
+        return watched(steps)
+
+    def judge(self, run: "Run") -> Verdict:
+        return judge(self, run)
+
+    def _forward(self, params: Array, inputs: Array, rows: int) -> Iterator[_Visit]:
+        """`params` is (networks, d) and `inputs` (features, m), whose first `rows` rows are the batch."""
+        activate = ACTIVATIONS[self.activation].value
+        for layer, place in enumerate(self._places):
+            weights = params[:, place.weights].reshape(-1, *place.shape)
+            z, normalised = weights @ inputs, None
+            if self.batch_norm and layer < self.depth:
+                normalised = normalise(z, rows)
+                z = params[:, place.scales, None] * normalised[0]
+            z += params[:, place.biases, None]
+            yield _Visit(weights, inputs, normalised, z)
+            if layer < self.depth:
+                inputs = activate(z)
+
+    def _backward(self, params: Array, rows: Indices | slice) -> tuple[Array, list[Array]]:
+        """Log loss's gradient (networks, d), and the signal at each layer: its derivative by that layer's z."""
+        signs, slope = self._signs[rows], ACTIVATIONS[self.activation].slope
+        visits = list(self._forward(params, self._inputs[:, rows], len(signs)))
+        gradient, signals = np.empty_like(params), []
+        signal = sigmoid(-signs * visits[-1].z) * (-signs / len(signs))
+        for layer in reversed(range(self.layers)):
+            place, (weights, inputs, normalised, _) = self._places[layer], visits[layer]
+            signals.append(signal)
+            gradient[:, place.biases] = signal.sum(axis=-1)
+            if normalised:
+                gradient[:, place.scales] = np.vecdot(signal, normalised[0])
+                signal = back_through_normalise(params[:, place.scales, None] * signal, *normalised)
+            gradient[:, place.weights] = (signal @ inputs.mT).reshape(len(params), -1)
+            if layer:  # the chain rule: one more factor for every layer that the signal goes back through
+                signal = (weights.mT @ signal) * slope(visits[layer - 1].z)
+        return gradient, signals[::-1]
+
+    def _logits(self, params: Array, inputs: Array, rows: int) -> Array:
+        for visit in self._forward(params, inputs, rows):
+            logits = visit.z
+        return logits[:, 0]
+
+    def _log_loss(self, params: Array, rows: Indices | slice) -> Array:
+        signs = self._signs[rows]
+        losses = softplus(-signs * self._logits(params, self._inputs[:, rows], len(signs)))
+        return np.asarray(np.fmin(losses.mean(axis=-1), np.inf))  # an overflow can come out as inf - inf
+
+    def _each(self, function: Callable[[Array], Array], params: ArrayLike) -> Array:
+        return in_pieces(function, params, WIDTH * self.rows)
+
+
+def _lengths(layers: list[Array]) -> Array:
+    """Each (networks, ...) -> (networks, layers). Dividing by the largest first lets 1e200 be squared."""
+    lengths = []
+    for values in layers:
+        sizes = np.abs(values.reshape(len(values), -1))
+        largest = sizes.max(axis=1)
+        shares = np.linalg.norm(sizes / largest[:, None], axis=1)
+        lengths.append(np.where(largest == 0, 0, np.fmin(largest * shares, np.inf)))
+    return np.stack(lengths, axis=1)
