@@ -32,6 +32,12 @@ class Optimizer:
         """On a quadratic it is stable while rate * curvature is below this. None if it adapts its rate."""
         return None
 
+    @property
+    def first_step(self) -> float:
+        """The length of its first step at a rate of 1, on a slope of 1 or, if it adapts, on any slope."""
+        one = np.ones((1, 1))
+        return float(self.update(one, self.init(one), 0 * one)[0].item())
+
     def init(self, params: Array) -> State:
         return {}
 

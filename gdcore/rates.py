@@ -48,7 +48,7 @@ def suggest(bowl: Bowl, start: ArrayLike, steps: int) -> Suggestion:
         return Suggestion(small, rounded(0.05 * limit, 2), large)
     # Arriving at two thirds of a short run leaves time to see both the way there and the rest.
     deadline = min(steps, max(2 * min(steps, 100) / 3, 1.5 * fewest))
-    rates = np.append(_round_rates(best / 100, best, 600, digits=2), best)
+    rates = np.append(round_rates(best / 100, best, 600, digits=2), best)
     return Suggestion(small, float(rates[np.argmax(bowl.steps_needed(start, rates) <= deadline)]), large)
 
 
@@ -56,15 +56,15 @@ def ladder(bowl: Bowl, start: ArrayLike, steps: int) -> Array:
     """Over 100 round rates to try, from a crawl to a blow-up, closest together around the limit."""
     limit = bowl.stability_limit
     suggestion = suggest(bowl, start, steps)
-    crawl = _round_rates(min(suggestion.small / 5, limit / 200), limit / 2, 72, digits=2)
+    crawl = round_rates(min(suggestion.small / 5, limit / 200), limit / 2, 72, digits=2)
     edge = [rounded(share * limit, 3) for share in np.r_[0.52:0.89:0.02, 0.9:1.055:0.01, 1.1:1.51:0.1]]
     return np.unique(np.concatenate([crawl, edge, suggestion, [rounded(limit, 14)]]))
 
 
 def around(rate: float) -> Array:
     """Over 100 round rates to try on either side of a good one, where no limit is known."""
-    return np.union1d(_round_rates(rate / 50, rate * 20, 125, digits=2), [rate])
+    return np.union1d(round_rates(rate / 50, rate * 20, 125, digits=2), [rate])
 
 
-def _round_rates(low: float, high: float, count: int, digits: int) -> Array:
+def round_rates(low: float, high: float, count: int, digits: int) -> Array:
     return np.unique([rounded(rate, digits) for rate in np.geomspace(low, high, count).tolist()])

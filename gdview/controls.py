@@ -67,12 +67,14 @@ def recipe(
         )
 
 
+def kind_and_recipe(visit: Visit[Any], key: str, registry: Mapping[str, Any]) -> None:
+    made = getattr(visit.settings, key)
+    choice(visit, key, {name: kind.title for name, kind in registry.items()}, value=name_of(made, registry))
+    recipe(visit, key, made, registry)
+
+
 def schedule(visit: Visit[Any]) -> None:
-    made = visit.settings.schedule
-    titles = {key: kind.title for key, kind in SCHEDULES.items()}
-    choice(visit, "schedule", titles, value=name_of(made, SCHEDULES))
-    with st.container(horizontal=True, gap="xsmall"):
-        recipe(visit, "schedule", made, SCHEDULES)
+    kind_and_recipe(visit, "schedule", SCHEDULES)
 
 
 def several(visit: Visit[Any], key: str, options: Mapping[str, str], **bound: Any) -> None:
@@ -135,7 +137,7 @@ def _bound(
     value = getattr(visit.settings, key) if value is None else value
     # Refused text stays in its field, to be mended rather than typed again.
     mending = isinstance(value, str) and visit.refused == {key} and name in st.session_state
-    if st.session_state.get(name) != value and not mending:
+    if not mending:  # on every run: a widget that is not yet on screen would fall back to its own default
         st.session_state[name] = value
 
     def send() -> None:

@@ -13,7 +13,7 @@ from gdview.visit import Visit
 
 def choose(visit: Visit[Any]) -> None:
     settings = visit.settings
-    controls.choice(visit, "data", DATA_SETS | ({"own": "Your own"} if settings.own else {}))
+    source(visit, DATA_SETS)
     if settings.data == "diabetes":
         controls.choice(visit, "feature", DIABETES_FEATURES)
     if settings.data == "synthetic":
@@ -25,6 +25,31 @@ def choose(visit: Visit[Any]) -> None:
             controls.number(visit, "noise", 1.0)
             controls.seed(visit)
     own(visit)
+
+
+def source(visit: Visit[Any], built_in: dict[str, str]) -> None:
+    controls.choice(visit, "data", built_in | ({"own": "Your own"} if visit.settings.own else {}))
+
+
+def features(visit: Visit[Any], options: dict[str, str]) -> None:
+    """One feature, and perhaps a second."""
+    first, second = [*visit.settings.features, "none"][:2]
+
+    def both(*names: str) -> dict[str, object]:
+        return {"features": [name for name in names if name != "none"]}
+
+    others = {"none": "(none)"} | {key: name for key, name in options.items() if key != first}
+    controls.choice(
+        visit, "features.0", options, label="Feature", value=first, change=lambda name: both(name, second)
+    )
+    controls.choice(
+        visit,
+        "features.1",
+        others,
+        label="Second feature",
+        value=second,
+        change=lambda name: both(first, name),
+    )
 
 
 def own(visit: Visit[Any]) -> None:

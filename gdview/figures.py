@@ -39,7 +39,10 @@ def flat(
     layout = {
         "xaxis": _flat_axis(x) | {"title": {"text": _text(x.title), "standoff": 2}},
         "yaxis": _flat_axis(y) | ({"scaleanchor": "x", "scaleratio": ratio} if ratio else {}),
-        "annotations": [y_title | {"text": _text(y.title), "showarrow": False, "borderpad": 0}, *notes],
+        "annotations": [
+            y_title | {"text": _text(y.title), "showarrow": False, "borderpad": 0, "xshift": 3},
+            *notes,
+        ],
     }
     return Still({"data": list(traces), "layout": layout}, (x, y))
 

@@ -1,23 +1,24 @@
-"""The ground that optimizers race over: a formula in x and y within a range, or a line fit's bowl."""
+"""The ground under a path, as a surface and as contours: any loss within a range, or a line fit's bowl."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 
-from gdcore import InputError, LeastSquares, Problem
-from gdcore.numerals import brief, rounded
+from gdcore import InputError, LeastSquares
+from gdcore.numerals import brief
 from gdcore.problem import Array
 from gdview import figures
 from gdview.scene import Axis, Still
 from gdview.valley import Valley
 
+Loss: TypeAlias = Callable[[Array], Array]
+
 
 @dataclass(frozen=True, eq=False)
 class Ground:
-    problem: Problem
-    names: str  # a letter for each parameter
+    loss: Loss
     minima: Array  # (found, 2), lowest first
     least: float  # the lowest loss known
     depth: float  # from there to the top of the picture
@@ -30,32 +31,39 @@ class Ground:
     def ranges(self) -> list[tuple[float, float]]:
         return [(axis.low, axis.high) for axis in self.contours.axes]
 
+    @property
+    def names(self) -> list[str]:
+        """A letter for each parameter."""
+        return [axis.title.split()[-1] for axis in self.surface.axes[:2]]
+
     @classmethod
     def of_fit(cls, problem: LeastSquares, start: Array) -> Self:
         valley = Valley(problem, start)
         stills = valley.surface(), valley.contours()
-        return cls(problem, "wb", problem.minimum[None], problem.least_loss, valley.depth, 0, *stills)
+        return cls(problem.loss, problem.minimum[None], problem.least_loss, valley.depth, 0, *stills)
 
     @classmethod
-    def of_formula(
-        cls, problem: Problem, ranges: Sequence[Sequence[float]], minima: Array, start: Array, log: bool
+    def over(
+        cls, loss: Loss, x: Axis, y: Axis, minima: Array, start: Array, log: float, size: int = 101
     ) -> Self:
-        x, y = (Axis(name, low, high) for name, (low, high) in zip("xy", ranges, strict=True))
-        across, along = (np.linspace(axis.low, axis.high, 101) for axis in (x, y))
+        """Any loss, from its values on a grid with `size` points a side.
+
+        Unless `log` is 0 the height is logarithmic, and magnifies the lowest ground about that many times.
+        """
+        across, along = (np.linspace(axis.low, axis.high, size) for axis in (x, y))
         grid = np.stack(np.meshgrid(across, along), axis=-1)
-        losses = problem.loss(grid)
+        losses = loss(grid)
         losses[~(np.abs(losses) < 1e150)] = np.nan
         if np.isnan(losses).all():
             raise InputError("The formula has no value in this range. Change the range first.")
-        least, most = float(min([np.nanmin(losses), *problem.loss(minima)])), float(np.nanmax(losses))
+        least, most = float(min([np.nanmin(losses), *loss(minima)])), float(np.nanmax(losses))
         least = 0.0 if abs(least) < 1e-9 * min(most - least, 1) else least
         depth = max(most - least, 1e-9 * abs(least)) or 1.0
         lift, height = 0.0, Axis("loss", least, least + depth)
         if log:
-            # A floor of about a thousandth of the usual height opens up the valleys.
-            floor = 10.0 ** np.ceil(np.log10(max(np.nanmedian(losses) - least, 1e-9 * depth) / 1000))
-            lift = rounded(floor - least, 6)
-            title = f"loss {'−' if lift < 0 else '+'} {brief(abs(lift), 6)}, log scale"
+            floor = 10.0 ** np.ceil(np.log10(max(np.nanmedian(losses) - least, 1e-9 * depth) / log))
+            lift = float(round(10 - 10 * least / floor) * floor / 10)
+            title = f"loss {'−' if lift < 0 else '+'} {brief(abs(lift), 12)}, log scale"
             height = Axis(
                 title,
                 float(max(least + lift, floor / 2)),
@@ -63,7 +71,8 @@ class Ground:
                 True,
             )
         heights = (losses + lift).clip(height.low)
-        mesh = [values[::2, ::2] for values in (grid[..., 0], grid[..., 1], heights)]
+        stride = -(-size // 60)  # a surface needs fewer points than contours do, and turns faster with them
+        mesh = [values[::stride, ::stride] for values in (grid[..., 0], grid[..., 1], heights)]
         surface = figures.solid((x, y, height), mesh, mesh[2], start)
         scale = np.log10 if log else np.asarray
         bands = figures.contour(across, along, scale(heights), *scale([height.low, height.high]).tolist())
@@ -71,8 +80,8 @@ class Ground:
         ratio = 1 if 0.25 <= (x.high - x.low) / (y.high - y.low) <= 4 else None
         contours = figures.flat(
             x,
-            replace(y, title="y (log-spaced contours)" if log else "y"),
+            replace(y, title=f"{y.title} (log-spaced contours)" if log else y.title),
             [bands],
             ratio=ratio,
         )
-        return cls(problem, "xy", minima, least, depth, lift, surface, contours)
+        return cls(loss, minima, least, depth, lift, surface, contours)

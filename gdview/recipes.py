@@ -53,4 +53,5 @@ ScheduleRecipe = Annotated[
     PlainValidator(partial(_read, registry=SCHEDULES)),
     PlainSerializer(lambda made: spell(made, SCHEDULES)),
 ]
+OPTIMIZER_RULE = f"of {', '.join(OPTIMIZERS)}, with any numbers after colons"
 SCHEDULE_RULE = f"one of {', '.join(SCHEDULES)}, with its numbers after colons"

@@ -53,9 +53,12 @@ class Mark:
     Of the path so far: `trail` fades behind a ball, `curve` does not, and `ghost` is faint.
     Of the current frame's points: `line`, `dashes` and `arrow` join them; `dots`, `lit` and `star` do not;
     `stems` drop from each to the straight line `to`; `fog` hides all that is not near the first.
+    `shade` takes one channel, a square grid of bytes from the bottom left: 0 is class 0 and 255 is class 1.
     """
 
-    kind: Literal["trail", "curve", "ghost", "line", "dashes", "arrow", "dots", "lit", "star", "stems", "fog"]
+    kind: Literal[
+        "trail", "curve", "ghost", "line", "dashes", "arrow", "dots", "lit", "star", "stems", "fog", "shade"
+    ]
     at: Sequence[Channel]
     track: int = 0
     colour: str | None = None  # a name in player.css; the track's own if None

@@ -11,9 +11,12 @@ from importlib.resources import files
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
+from streamlit import net_util
 
+from gdcore import datasets
 from gdcore.landscapes import CURVES
 from gdview import player
+from gdview.lessons.catalogue import LESSONS
 
 
 @cache
@@ -47,18 +50,24 @@ def routes(pages: Iterable[str]) -> list[Route]:
 
 @asynccontextmanager
 async def warm_up(_: object) -> AsyncIterator[None]:
-    """Pay for slow imports and the opening lesson before the first visitor, not on their time."""
+    """Pay for slow imports and each lesson's opening example before the first visitor, not on their time."""
+    forbid_look_ups()
     await asyncio.to_thread(_warm)
     yield
 
 
-def _warm() -> None:
-    from gdview.lessons.rates import RateSettings, compare_rates
+def forbid_look_ups() -> None:
+    """To judge a websocket from an unknown origin, Streamlit would ask outside for this machine's address."""
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
 
-    ladder = compare_rates(RateSettings().completed()).scene.ladder
-    assert ladder is not None
-    ladder()
-    RateSettings().fit().data.reference_fit()
+
+def _warm() -> None:
+    for _, kind, build in LESSONS.values():
+        scene = build(kind.from_link({})[0]).scene
+        if scene.ladder:
+            scene.ladder()
+    datasets.two_houses().reference_fit()
+    datasets.iris().reference_logistic()
     assert CURVES["parabola"].problem.gradient_latex
     _compressed("plotly.min.js")
     gc.freeze()  # what is loaded by now lives for ever, so later collections need not walk it

@@ -106,6 +106,7 @@ def _sources(draft: Draft) -> None:
 
     upload, paste, typed = st.tabs(["Upload", "Paste", "Type"])
     upload.file_uploader("CSV, TSV, text, xlsx, xls or ods", key="file", on_change=take_file)
+    upload.caption("Inside another site’s page a browser may block uploads. Pasting always works.")
     with paste.form("paste", border=False):
         st.text_area("Cells copied from a spreadsheet, or any table as text", key="pasted", height=140)
         st.form_submit_button("Read the text", on_click=lambda: draft.load(state["pasted"]))

@@ -1,7 +1,7 @@
 """Records and arrays as bytes for the browser. JSON alone cannot hold NaN, and is slow for arrays.
 
-Layout: the length of a JSON header (4 bytes), the header padded to a multiple of 8, then float64s.
-In the header, an array stands as {"$at": offset, "shape": [...]}. player/web/wire.js reads it.
+Layout: the length of a JSON header (4 bytes), the header padded to a multiple of 8, then the arrays:
+float64s, or bytes. In the header each stands as its offset, shape and kind. player/web/wire.js reads it.
 """
 
 import hashlib
@@ -21,11 +21,12 @@ def pack(value: object) -> bytes:
         nonlocal size
         if not isinstance(item, np.ndarray):
             return {field.name: getattr(item, field.name) for field in fields(item)}
-        block = item.astype("<f8", copy=False).tobytes()
+        small = item.dtype == np.uint8
+        block = item.tobytes() + bytes(-item.size % 8) if small else item.astype("<f8", copy=False).tobytes()
         if block not in blocks:
             blocks[block] = size
-            size += item.size
-        return {"$at": blocks[block], "shape": item.shape}
+            size += len(block)
+        return {"$at": blocks[block], "shape": item.shape, "bytes": small}
 
     header = json.dumps(value, default=plain, allow_nan=False, separators=(",", ":")).encode()
     header += b" " * (-(len(header) + 4) % 8)

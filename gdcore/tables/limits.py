@@ -2,7 +2,7 @@
 
 from gdcore.errors import InputError
 
-MB = 2**20
+MB = 10**6
 MAX_BYTES = 50 * MB
 MAX_COLUMNS = 16_384  # as in Excel
 MAX_CELLS = 50_000_000  # empty ones too: short rows are padded

@@ -63,6 +63,8 @@ def compare_batches(settings: BatchSettings) -> Lesson:
             f"One row at a time, {counted(settings.epochs, 'epoch')} of {rows:,} rows would take {end:,} updates, "
             f"and the limit is {MAX_STEPS:,}. Ask for fewer epochs, or let the clock count updates."
         )
+    if end * settings.seeds > MAX_STEPS:
+        raise InputError(f"Updates times seeds may come to {MAX_STEPS:,} at most. Ask for fewer of either.")
     names = ["Full batch", f"Mini-batch of {settings.sizes()[1]:,}", "One row at a time"]
     columns = [
         _column(settings, *each) for each in zip(settings.sizes(), settings.chosen_rates, names, strict=True)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from gdview.lessons import batches, hill, line, race, rates, scaling
+from gdview.lessons import batches, classify, depth, hill, line, race, rates, scaling
+from gdview.lessons.classify.settings import ClassifySettings
 from gdview.lessons.race.settings import RaceSettings
 from gdview.scene import Lesson
 from gdview.settings import Settings
@@ -22,6 +23,8 @@ LESSONS = {
     "scaling": Entry("Scaling", scaling.ScalingSettings, scaling.compare_scalings),
     "batches": Entry("Batches", batches.BatchSettings, batches.compare_batches),
     "optimizers": Entry("Optimizers", RaceSettings, race.race),
+    "classify": Entry("Classifying", ClassifySettings, classify.classify),
+    "depth": Entry("Depth", depth.DepthSettings, depth.train),
 }
 
 

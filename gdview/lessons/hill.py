@@ -100,7 +100,7 @@ def _watchable_rate(text: str, start: tuple[float]) -> float:
 def _foothold(problem: Formula, span: tuple[float, float]) -> float:
     """A round start towards the right of the range, where the formula has a value and a slope."""
     tried = np.array([[rounded(x, 3)] for x in np.linspace(*span, 101)[np.r_[90:-1:-1, 91:101]]])
-    usable = np.isfinite(problem.loss(tried) + problem.gradient(tried)[:, 0])
+    usable = np.isfinite(problem.loss(tried)) & np.isfinite(problem.gradient(tried)[:, 0])
     if not usable.any():
         raise InputError("The formula has no value in this range. Change the range first.")
     return float(tried[usable.argmax(), 0])

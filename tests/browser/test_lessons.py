@@ -95,3 +95,33 @@ def test_many_changes_of_setting_and_page_leave_no_surface_blank(open_lab):
         c.getContext("2d").getImageData(0, 0, c.width, c.height).data.buffer)).size)"""
     assert min(lab.page.locator(".gd-solid .gd-still canvas").evaluate_all(colours)) > 200
     assert lab.page.locator(".js-plotly-plot").count() <= 3
+
+
+def test_own_classes_are_singled_out_and_fitted(open_lab):
+    lab = open_lab("/classify")
+    lab.press("No minimum")
+    lab.says("no minimum exists")
+    lab.press("Add a penalty")
+    lab.says("Arrives within")
+    lab.press("Use your own data…")
+    lab.page.get_by_role("tab", name="Paste").click()
+    lab.page.get_by_label("Cells copied").fill(
+        "mass,age,kind\n1.5,3,cat\n9,2,dog\n2,1,hen\n4,8,cat\n3.5,5,dog\n1,2,hen"
+    )
+    lab.press("Read the text")
+    lab.choose("Class to set against the rest", "dog")
+    lab.choose("Second x column", "age")
+    lab.press("Fit this data")
+    expect(lab.player).to_contain_text("▲ dog")
+    expect(lab.player).to_contain_text("slice")
+
+
+def test_a_remedy_changes_the_deep_networks_and_their_regions(open_lab):
+    lab = open_lab("/depth?at=200")
+    headings = lab.page.locator(".gd-heading strong")
+    expect(headings).to_have_text(["Vanishing", "Healthy", "Exploding"])
+    before = lab.pictures("[aria-label^='Decision regions'] .gd-marks")
+    lab.page.get_by_text("Better initial weights").first.click()
+    expect(headings).to_have_text(["Vanishing", "Healthy", "Healthy"])
+    after = lab.pictures("[aria-label^='Decision regions'] .gd-marks")
+    assert (before[1] == after[1], before[2] == after[2]) == (True, False)

@@ -10,16 +10,6 @@ def opened(query):
     return RateSettings.from_link(dict(parse_qsl(query, keep_blank_values=True)))
 
 
-def test_a_version_1_link_opens_whole():
-    query = (
-        "rates=1e-12,0.25,3&suggested=&data=synthetic&feature=s5&size=40&noise=0.5&outliers=10&seed=7"
-        "&standardise=false&half=true&steps=250&start=-1.5,2&view=contours&axis=log&at=12&v=1"
-    )
-    settings, complaints = opened(query)
-    assert complaints == []
-    assert settings.link() == dict(parse_qsl(query))
-
-
 @pytest.mark.parametrize(
     ("query", "words"),
     [

@@ -21,7 +21,7 @@ def race(settings: RaceSettings) -> Lesson:
     for i, (racer, rate) in enumerate(zip(settings.racers, settings.chosen_rates, strict=True)):
         opened = settings.inside == LETTERS[i]
         options: dict[str, Any] = {"optimizer": racer, "keep": keep, "record": opened, **settings.options()}
-        run = descend(ground.problem, settings.start_point(), rate, settings.steps, **options)
+        run = descend(settings.problem, settings.start_point(), rate, settings.steps, **options)
         x, y = run.params.T
         channels = {"x": x, "y": y, "loss": run.losses, "height": run.losses + ground.lift}
         channels["excess"] = settings.excess(run.params)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from gdcore import Problem
 from gdcore.basins import basins
 from gdcore.momentum_map import momentum_map
 from gdcore.numerals import brief, rounded
@@ -16,8 +17,10 @@ from gdview.scene import Axis, Mark, Still
 MOST_COLOURS = 60
 
 
-def ends(ground: Ground, racer: Optimizer, rate: float, steps: int, options: dict[str, Any]) -> Still:
-    found = basins(ground.problem, ground.ranges, rate, steps, optimizer=racer, **options)
+def ends(
+    problem: Problem, ground: Ground, racer: Optimizer, rate: float, steps: int, options: dict[str, Any]
+) -> Still:
+    found = basins(problem, ground.ranges, rate, steps, optimizer=racer, **options)
     # Colours go by place, so that a minimum keeps its own when the rate changes.
     places = np.lexsort(np.round(found.minima / np.ptp(ground.ranges, axis=1), 2).T).argsort() % MOST_COLOURS
     colours = ["fog", *(f"basin-{i}" for i in range(min(len(places), MOST_COLOURS)))]

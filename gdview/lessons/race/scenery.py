@@ -33,7 +33,7 @@ def _scenery(settings: RaceSettings) -> Scenery:
 
     def marks(solid: bool, arrows: bool = True) -> list[Mark]:
         at = ["x", "y", "height"][: 2 + solid]
-        bottoms = [*ground.minima.T, ground.problem.loss(ground.minima) + ground.lift][: len(at)]
+        bottoms = [*ground.minima.T, ground.loss(ground.minima) + ground.lift][: len(at)]
         trails = [
             Mark("trail", at, track, label=f"{LETTERS[track]} left", tag=LETTERS[track]) for track in tracks
         ]
@@ -44,7 +44,7 @@ def _scenery(settings: RaceSettings) -> Scenery:
     if settings.view == "ends":
         chosen = max(LETTERS[: len(names)].find(settings.inside), 0)
         racer, rate = settings.racers[chosen], settings.chosen_rates[chosen]
-        stills["ends"] = maps.ends(ground, racer, rate, settings.steps, settings.options())
+        stills["ends"] = maps.ends(settings.problem, ground, racer, rate, settings.steps, settings.options())
         caption = (
             f"{names[chosen]}: a colour for each minimum, grey for none in {counted(settings.steps, 'step')}"
         )

@@ -16,8 +16,8 @@ from gdcore.problem import Array
 from gdcore.schedules import Constant
 from gdview.fitting import ScaledSettings
 from gdview.ground import Ground
-from gdview.recipes import SCHEDULE_RULE, OptimizerRecipe, ScheduleRecipe, name_of
-from gdview.scene import LETTERS
+from gdview.recipes import OPTIMIZER_RULE, SCHEDULE_RULE, OptimizerRecipe, ScheduleRecipe, name_of
+from gdview.scene import LETTERS, Axis
 from gdview.settings import Listed, Number, RateOrBlank, Span, cached, one_of
 
 TITLES = {key: landscape.title for key, landscape in SURFACES.items()} | {
@@ -50,7 +50,7 @@ class RaceSettings(ScaledSettings):
         min_length=1,
         max_length=len(LETTERS),
         title="Racers",
-        description=f"from 1 to {len(LETTERS)} of {', '.join(OPTIMIZERS)}",
+        description=f"from 1 to {len(LETTERS)} {OPTIMIZER_RULE}",
     )
     schedule: ScheduleRecipe = Field(Constant(), title="Schedule", description=SCHEDULE_RULE)
     clip: RateOrBlank = Field(
@@ -146,10 +146,9 @@ class RaceSettings(ScaledSettings):
             plain = rates.suggest(problem.bowl, start, self.steps).good
         else:
             plain = rounded(stride / (float(np.hypot(*np.nan_to_num(problem.gradient(start)))) or 1), 1)
-        one, damping = np.ones((1, 1)), 4 if problem.bowl else 8
+        damping = 4 if problem.bowl else 8
         return [
-            # An adaptive optimizer's first step is its rate times a number of its own, whatever the slope.
-            rounded(stride / racer.update(one, racer.init(one), 0 * one)[0].item(), 1)
+            rounded(stride / racer.first_step, 1)
             if racer.edge is None
             else rounded(plain / (damping if racer.coasts else 1), 2)
             for racer in self.racers
@@ -187,4 +186,11 @@ def _ground(settings: RaceSettings) -> Ground:
         return Ground.of_fit(problem, start)
     ranges = named.ranges if named else (settings.x_range, settings.y_range)
     minima = np.array(named.minima, dtype=float) if named else minima_within(problem, ranges)
-    return Ground.of_formula(problem, ranges, minima, start, bool(settings.log_height))
+    return Ground.over(
+        problem.loss,
+        Axis("x", *ranges[0]),
+        Axis("y", *ranges[1]),
+        minima,
+        start,
+        1000 if settings.log_height else 0,
+    )

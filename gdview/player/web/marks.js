@@ -136,6 +136,10 @@ export const MARKS = {
     );
   },
 
+  shade(pen, { track, mark }, frame) {
+    pen.shade(sample(track, mark.at[0], frame));
+  },
+
   fog(pen, drawing, frame) {
     pen.fog(clamp(drawing.points(frame)[0]));
   },

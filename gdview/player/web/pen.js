@@ -1,6 +1,8 @@
 /** @import {Point, View} from "./scene.js" @import {Theme} from "./theme.js" */
 import { between, clip } from "./geometry.js";
 
+const TILE = document.createElement("canvas");
+
 /** Draws in a panel's frame, on its overlay canvas. */
 export class Pen {
   colour = "";
@@ -17,6 +19,7 @@ export class Pen {
     this.view = view;
     this.size = size;
     this.paper = theme.colour("card");
+    this.classColours = ["class0", "class1"].map((name) => theme.colour(name));
     this.fontSize = fontSize + 1;
     this.weight = theme.presenting ? fontSize / 9 : fontSize / 11; // lines thicken with the type, on a large screen
     /** Labels so far in this frame, as left, top, right, bottom. @type {number[][]} */
@@ -106,6 +109,24 @@ export class Pen {
     this.#fill(1, rim);
   }
 
+  /** Tint the frame towards one class's colour or the other's. @param {Float64Array} grid square, 0 to 255 */
+  shade(grid) {
+    const side = Math.sqrt(grid.length);
+    const image = new ImageData(side, side);
+    const tints = this.classColours.map((colour) => colour.match(/\d+/g)?.map(Number).slice(0, 3) ?? []);
+    grid.forEach((value, i) => {
+      const pixel = (side - 1 - Math.floor(i / side)) * side + (i % side);
+      image.data.set([...tints[Number(value > 127.5)], 0.7 * Math.abs(value - 127.5)], 4 * pixel);
+    });
+    if (TILE.width !== side) TILE.width = TILE.height = side;
+    TILE.getContext("2d")?.putImageData(image, 0, 0);
+    const [[left, top], [right, bottom]] = [
+      [-1, 1],
+      [1, -1],
+    ].map((corner) => this.view.project(corner));
+    Object.assign(this.context, { globalAlpha: 1 }).drawImage(TILE, left, top, right - left, bottom - top);
+  }
+
   /** Cover the frame, except around one point. @param {Point} clearing */
   fog(clearing) {
     const { context, view } = this;
@@ -135,7 +156,10 @@ export class Pen {
     const [towardsX, towardsY] = this.view.project(between(edge, beyond, 0.01 / gap));
     const pixel = [x, y].map((value, i) => Math.max(10, Math.min(this.size[i] - 10, value)));
     this.shape(pixel, [8, 7, 7], Math.atan2(towardsY - y, towardsX - x));
-    this.label(label, pixel, pixel[1] > this.size[1] / 2);
+    const inwards =
+      pixel[0] +
+      Math.sign(this.size[0] / 2 - pixel[0]) * Math.min(Math.abs(this.size[0] / 2 - pixel[0]), 2 * this.fontSize);
+    this.label(label, [inwards, pixel[1]], pixel[1] > this.size[1] / 2);
   }
 
   /**

@@ -25,7 +25,7 @@ export interface Still {
 }
 
 export interface Mark {
-  kind: "trail" | "curve" | "ghost" | "line" | "dashes" | "arrow" | "dots" | "lit" | "star" | "stems" | "fog";
+  kind: "trail" | "curve" | "ghost" | "line" | "dashes" | "arrow" | "dots" | "lit" | "star" | "stems" | "fog" | "shade";
   at: Channel[];
   track: number;
   colour: string | null;

@@ -1,0 +1,213 @@
+"""Vanishing, healthy and exploding gradients in a deep network, and what each remedy does."""
+
+from functools import partial
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from gdcore import Run, datasets
+from gdcore.datasets import Dataset
+from gdcore.network import ACTIVATIONS, MAX_DEPTH, SCHEMES, Network, cases
+from gdcore.network.cases import CASES, REMEDIES, Case
+from gdcore.numerals import brief, rounded
+from gdcore.problem import Array
+from gdview import figures, labelled
+from gdview.recipes import OPTIMIZER_RULE, OptimizerRecipe
+from gdview.scene import LETTERS, Axis, Board, Card, Lesson, Mark, Panel, Scene, Scenery, Still, Track
+from gdview.settings import Listed, Seed, Settings
+
+DATA_SETS = {"moons": "Moons", "circles": "Circles"}
+PRESETS = {
+    "Batch norm": "batch_norm=true",
+    "Better weights": "initial=true",
+    "Clipping": "activations=sigmoid,tanh,relu&clip=true",
+    "Or just the rate?": "activations=tanh,tanh,tanh&weights=xavier,xavier,large&rates=0.005,0.5,0.00001",
+}
+MOST_STEPS = 1000
+FRAMES = 32
+CELLS = 22  # along each side of the map of decision regions
+
+
+Activation = Annotated[str, Field(pattern=f"^({'|'.join(ACTIVATIONS)})$")]
+Scheme = Annotated[str, Field(pattern=f"^({'|'.join(SCHEMES)})$")]
+
+
+class DepthSettings(Settings):
+    data: Literal["moons", "circles"] = Field("moons", title="Data")
+    depth: int = Field(
+        cases.DEPTH,
+        ge=1,
+        le=MAX_DEPTH,
+        title="Hidden layers",
+        description=f"a whole number from 1 to {MAX_DEPTH}",
+    )
+    activations: Annotated[tuple[Activation, ...], Listed] = Field(
+        tuple(case.activation for case in CASES.values()),
+        min_length=3,
+        max_length=3,
+        description=f"three of {', '.join(ACTIVATIONS)}",
+    )
+    weights: Annotated[tuple[Scheme, ...], Listed] = Field(
+        tuple(case.scheme for case in CASES.values()),
+        min_length=3,
+        max_length=3,
+        description=f"three of {', '.join(SCHEMES)}",
+    )
+    optimizer: OptimizerRecipe = Field(
+        cases.OPTIMIZER, title="Optimizer", description=f"one {OPTIMIZER_RULE}"
+    )
+    steps: int = Field(
+        cases.STEPS,
+        ge=1,
+        le=MOST_STEPS,
+        title="Steps",
+        description=f"a whole number from 1 to {MOST_STEPS:,}",
+    )
+    seed: Seed = 0
+    initial: bool = Field(False, title=REMEDIES["initial"].title)
+    clip: bool = Field(False, title=REMEDIES["clip"].title)
+    batch_norm: bool = Field(False, title=REMEDIES["batch_norm"].title)
+    decay: bool = Field(False, title=REMEDIES["decay"].title)
+
+    def suggest(self) -> list[float]:
+        """Momentum's usual rate here, and the rates at which the others take steps of about that length."""
+        if self.optimizer.edge is None:
+            return [rounded(0.003 / self.optimizer.first_step, 1)] * 3
+        return [cases.RATE if self.optimizer.coasts else 10 * cases.RATE] * 3
+
+    def remedies(self) -> tuple[str, ...]:
+        return tuple(key for key in REMEDIES if getattr(self, key))
+
+    def dataset(self) -> Dataset:
+        return (datasets.moons if self.data == "moons" else datasets.circles)(self.seed)
+
+
+class Trained(NamedTuple):
+    run: Run
+    channels: dict[str, Array]
+    factors: list[float]  # at the start, from the output back to the first layer
+    nbytes: int
+
+
+def train(settings: DepthSettings) -> Lesson:
+    after, before = _networks(settings, settings.remedies()), _networks(settings, ())
+    tracks = []
+    for now, then in zip(after, before, strict=True):
+        channels, rows = dict(now.channels), len(now.run.steps)
+        for name in ("sizes", "loss") if settings.remedies() else ():
+            earlier = channels[f"before_{name}"] = np.full_like(
+                channels[name], np.nan
+            )  # either may overflow first
+            earlier[: len(then.run.steps)] = then.channels[name][:rows]
+        tracks.append(Track.of(now.run, channels))
+    starts = np.concatenate([network.channels["sizes"][0] for network in (*after, *before)])
+    return Lesson(
+        Scene(_scenery(settings, starts), tracks, settings.steps), [network.run for network in after]
+    )
+
+
+def products(settings: DepthSettings) -> list[list[str]]:
+    """Each network, the factors that its layers multiply the signal by before any step, and their product."""
+    rows = []
+    for letter, network in zip(LETTERS, _networks(settings, settings.remedies()), strict=False):
+        factors = [brief(factor, 2) for factor in network.factors]
+        shown = factors if len(factors) < 9 else [*factors[:5], "…", *factors[-2:]]
+        rows.append([letter, " × ".join(shown), brief(float(network.channels["gain"][0]), 2)])
+    return rows
+
+
+def effects(settings: DepthSettings) -> list[list[str]]:
+    """Each network's verdict without the remedies, and with them."""
+    pairs = zip(LETTERS, _networks(settings, ()), _networks(settings, settings.remedies()), strict=False)
+    return [
+        [letter, *(f"{n.run.verdict.heading}. {n.run.verdict.reason}" for n in both)]
+        for letter, *both in pairs
+    ]
+
+
+def _networks(settings: DepthSettings, remedies: tuple[str, ...]) -> list[Trained]:
+    """Each is remembered by itself, so changing one does not train the other two again."""
+    shared = (settings.data, settings.depth, settings.optimizer, settings.steps, settings.seed, remedies)
+    each = zip(map(Case, settings.activations, settings.weights), settings.chosen_rates, strict=True)
+    return [
+        settings.store.fetch((Trained, shared, own), partial(_trained, settings, *own, remedies))
+        for own in each
+    ]
+
+
+@np.errstate(all="ignore")
+def _trained(settings: DepthSettings, case: Case, rate: float, remedies: tuple[str, ...]) -> Trained:
+    data, steps = settings.dataset(), settings.steps
+    keep = np.union1d(np.arange(5), np.linspace(0, 1, FRAMES - 4) ** 1.5 * steps).astype(np.intp)
+    options: dict[str, Any] = {
+        "depth": settings.depth,
+        "optimizer": settings.optimizer,
+        "seed": settings.seed,
+    }
+    run = cases.train(data, case, remedies, rate=rate, steps=steps, keep=keep, **options)
+    network, params = run.problem, run.params
+    assert isinstance(network, Network)
+    centres = (np.arange(CELLS) + 0.5) / CELLS
+    x, y = (axis.low + centres * (axis.high - axis.low) for axis in labelled.scatter(data).axes)
+    chances = network.probability(params, np.stack(np.meshgrid(x, y), axis=-1))
+    gain = network.gain(params)
+    channels = {
+        "loss": run.losses,
+        "sizes": network.layer_gradients(params),
+        "accuracy": 100 * network.accuracy(params),
+    }
+    channels["first_sizes"] = channels["sizes"][:1]
+    channels |= {
+        "gain": gain,
+        "factor": gain ** (1 / network.depth),
+        "regions": (255 * chances).round().astype(np.uint8),
+    }
+    return Trained(
+        run, channels, network.layer_factors(params[0])[::-1].tolist(), 3 * params.nbytes + 100_000
+    )
+
+
+def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
+    """`sizes` are the layers' gradients before any step, which no rate changes."""
+    decades = np.log10(np.append(sizes[np.isfinite(sizes) & (sizes > 0)], [1e-3, 10]))
+    size = Axis(
+        "size of the gradient",
+        10.0 ** np.floor(decades.min() - 0.5),
+        10.0 ** np.ceil(decades.max() + 0.5),
+        True,
+    )
+    layers = np.arange(1.0, settings.depth + 2)
+    stills: dict[str, Still] = {
+        "layers": figures.flat(
+            Axis(f"layer (1 is the first, {settings.depth + 1} the output)", 0.4, layers[-1] + 0.6), size, []
+        ),
+        "regions": labelled.scatter(settings.dataset(), keyed=False),
+        "loss": figures.flat(Axis("step", 0, settings.steps), Axis("loss", 5e-4, 200, log=True), []),
+    }
+
+    def card(track: int) -> Card:
+        gradients = [
+            Mark("lit", (layers, "first_sizes"), track, "data"),
+            Mark("dashes", (layers, "before_sizes"), track, "muted"),
+            Mark("line", (layers, "sizes"), track, label="off the chart"),
+            Mark("lit", (layers, "sizes"), track),
+        ]
+        loss = [
+            Mark("ghost", ("step", "before_loss"), track, "ink"),
+            Mark("curve", ("step", "loss"), track, label="{loss}"),
+        ]
+        activation, weights = ACTIVATIONS[settings.activations[track]], settings.weights[track]
+        weights = activation.suits if settings.initial else weights
+        made = f"{activation.title}, {SCHEMES[weights].title} weights{'. Dashed: no remedy' if settings.remedies() else '. Grey: at the start'}"
+        panels = [
+            Panel("Gradient at each layer", "layers", gradients, True, caption=made),
+            Panel("Decision regions", "regions", [Mark("shade", ("regions",), track)]),
+            Panel("Loss curve", "loss", loss),
+        ]
+        product = f"×{{factor:2}} a layer makes ×{{gain:2}} over {settings.depth}"
+        return Card(
+            [track], panels, [Board("The product", [[product, "{accuracy:2}% right"]], [74, 26], track=track)]
+        )
+
+    return Scenery(stills, [card(track) for track in range(3)])

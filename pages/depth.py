@@ -1,0 +1,54 @@
+import streamlit as st
+
+from gdcore.network import ACTIVATIONS, SCHEMES, WIDTH, cases
+from gdcore.optimizers import OPTIMIZERS
+from gdview import controls, page, visit
+from gdview.lessons import depth
+
+here = visit.begin(depth.DepthSettings, depth.train)
+settings = here.settings
+page.show(here, "Depth", "Does the gradient survive the trip back to the first layer?", presets=depth.PRESETS)
+
+with st.sidebar:
+    for remedy in cases.REMEDIES:
+        controls.toggle(here, remedy)
+    controls.number(here, "depth")
+    for index, letter in enumerate("ABC"):
+        parts = (("activations", "units", ACTIVATIONS), ("weights", "weights", SCHEMES))
+        for column, (key, label, options) in zip(st.columns(2, gap="xxsmall"), parts, strict=True):
+            titles, value = (
+                {name: option.title for name, option in options.items()},
+                getattr(settings, key)[index],
+            )
+            with column:
+                controls.choice(here, f"{key}.{index}", titles, label=f"{letter}: {label}", value=value)
+    controls.kind_and_recipe(here, "optimizer", OPTIMIZERS)
+    controls.number(here, "steps", 50)
+    controls.choice(here, "data", depth.DATA_SETS)
+    controls.seed(here)
+    controls.suggestions(here)
+
+if settings.remedies():
+    page.heading("Before and after")
+    page.table(["", "Without the remedies (dashed)", "With them"], depth.effects(settings))
+page.heading("What happened")
+page.verdicts(here)
+page.heading("The gradient is a product")
+st.markdown(
+    f"Each hidden layer has {WIDTH} units. By the chain rule, the error signal goes back from the output one "
+    "layer at a time, and each layer multiplies it by its weights and by its activation's slope. "
+    "These are the factors before any step has been taken:"
+)
+page.table(["", "From the output back to the first layer", "Product"], depth.products(settings))
+st.markdown(
+    "Factors below 1 make the gradient **vanish**, so the first layers never learn. Factors above 1 make it "
+    "**explode**, so they get far larger steps than the last.\n\n"
+    "Tutorials often say “exploding gradient” for a rate that is simply too large, too. That is another fault: "
+    "its product is near 1 and the steps do the damage, so a smaller rate cures it. The rate appears nowhere in "
+    "the product above, so no rate can mend that."
+)
+page.heading("What the remedies do to the three opening networks")
+rows = [
+    [remedy.title, *(effect.text for effect in remedy.effects.values())] for remedy in cases.REMEDIES.values()
+]
+page.table(["", *map(str.capitalize, cases.CASES)], rows)

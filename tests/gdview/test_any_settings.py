@@ -1,0 +1,131 @@
+"""Whatever a link says, a lesson gives a picture with readable words, or a message. Never a crash."""
+
+import os
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gdcore import InputError
+from gdcore.datasets import Dataset
+from gdcore.landscapes import CURVES
+from gdview import player, saved
+from gdview.lessons.catalogue import LESSONS
+from gdview.lessons.race.settings import TITLES
+from gdview.own import OwnData
+from gdview.wire import pack
+
+EXAMPLES = int(os.environ.get("GDLAB_EXAMPLES", "60"))
+
+
+def words(*options):
+    return st.sampled_from([str(option) for option in options])
+
+
+def listed(part, *counts):
+    return st.sampled_from(counts).flatmap(lambda n: st.lists(part, min_size=n, max_size=n)).map(",".join)
+
+
+NUMBERS = words(0, 1, -1, 0.5, 3, -2.5, 1e-9, 45.16003, 152.1334841628959, 1e6, -1e20, 1e50)
+RATES = words(1e-150, 1e-12, 0.001, 0.05, 0.5, 1, 1.02, 30, 1e9, 1e150)
+FORMULAS = words(
+    *(
+        "x",
+        "-x^2",
+        "ln(x)",
+        "1/x",
+        "sqrt(x)",
+        "tan(x)",
+        "e^x^2",
+        "|x|",
+        "x^x",
+        "0x",
+        "1e300x^2",
+        "1e-300x^2",
+        "sign(x)",
+    ),
+    *(
+        "x+y",
+        "x^2-y^2",
+        "ln(xy)",
+        "x/y",
+        "sqrt(-1-x^2)",
+        "x^2+1e12",
+        "y^2",
+        "(x-y)^2",
+        "e^(xy)^3",
+        "max(x,y)",
+    ),
+)
+VALUES = {
+    "rates": listed(RATES, 1, 3, 3, 4),
+    "start": listed(NUMBERS, 1, 2, 2, 3) | words("random"),
+    "steps": words(1, 2, 3, 17, 120, 1300),
+    "data": words("houses", "synthetic", "years", "own", "own", "iris", "blobs", "circles"),
+    "size": words(2, 4, 30, 1500),
+    "noise": words(0, 1e-9, 1000),
+    "overlap": words(0, 0.2, 1),
+    "l2": words(0, 1e-12, 0.1, 1000),
+    "features": words("x1,x2", "petal_length", "sepal_width,petal_width", "worst_area,mean_area"),
+    "curve": words(*CURVES, "typed", "typed", "typed"),
+    "landscape": words(*TITLES, "typed", "typed"),
+    "formula": FORMULAS,
+    "condition": words(1, 1e6),
+    "racers": listed(
+        words("plain", "momentum:0", "nesterov:0.999", "adagrad", "rmsprop:0", "adamw"), 1, 3, 4
+    ),
+    "schedule": words("step:1:0.001", "exponential:1", "inverse:1e9", "cosine:5000"),
+    "clip": words(1e-150, 0.1, 1e9),
+    "view": words("ends", "momentum", "contours"),
+    "inside": words("A", "C", "G"),
+    "clock": words("rows"),
+    "seeds": words(2),
+    "batch": words(2, 10_000),
+    "depth": words(1, 2, 30),
+    **dict.fromkeys(["range", "x_range", "y_range"], listed(NUMBERS, 2)),
+    **dict.fromkeys(
+        ["standardise", "half", "equal", "shared", "shuffle", "log_height"], words("true", "false")
+    ),
+}
+TABLES = st.sampled_from(
+    [
+        ([1, 2, 3], [0, 0, 0]),
+        ([1, 2, 3], [5, 5, 5]),
+        ([-1, 0, 1], [1, 0, 1]),
+        ([-1, 1], [-1, 1]),
+        ([0, 0, 1, 1], [0, 1, 0, 1]),
+        ([1.7e9, 1.7e9 + 1, 1.7e9 + 5], [0, 1, 1]),
+        ([1e-30, 3e-30, 4e-30], [1e30, 0, 5e30]),
+        ([1e40, 3e40, 4e40], [1, 0, 1]),
+    ]
+)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+@settings(max_examples=EXAMPLES)
+@given(st.data(), TABLES)
+def test_any_link_gives_a_picture_or_a_message(name, data, table):
+    _, kind, build = LESSONS[name]
+    known = {key: values for key, values in VALUES.items() if key in kind.model_fields}
+    query = data.draw(st.fixed_dictionaries({}, optional=known))
+    if query.get("data") == "own":
+        query["own"] = OwnData(
+            Dataset(np.array(table[0], float)[:, None], np.array(table[1], float), ("x",), "y")
+        )
+    try:
+        chosen, _ = kind.from_link(query)
+        lesson = build(chosen)
+        ladder = lesson.scene.ladder() if lesson.scene.ladder else None
+    except InputError as error:
+        sentences = [str(error)]
+    else:
+        sentences = [run.verdict.message for run in lesson.runs]
+        sentences += [track.reason for track in (ladder.tracks if ladder else ())]
+        assert pack(player.motion(lesson.scene, chosen))
+        for axis in (axis for still in lesson.scene.scenery.stills.values() for axis in still.axes):
+            assert (0 if axis.log else -np.inf) < axis.low < axis.high < np.inf, axis
+        page, stored = saved.read(saved.write(chosen).encode())
+        assert (page, kind.from_link(stored)[0].link()) == (name, chosen.link())
+    assert not [text for text in sentences if re.search(r"\b(nan|inf|None|undefined%)\b|np\.", text)]
