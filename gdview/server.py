@@ -58,7 +58,8 @@ async def warm_up(_: object) -> AsyncIterator[None]:
 
 def forbid_look_ups() -> None:
     """To judge a websocket from an unknown origin, Streamlit would ask outside for this machine's address."""
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    for name in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, name, lambda: None)
 
 
 def _warm() -> None:

@@ -84,11 +84,14 @@ def _set_open(is_open: bool = False) -> None:
 @st.dialog("Your own data", width="medium", on_dismiss=_set_open)
 def _dialog(visit: Visit[Any], draft: Draft) -> None:
     _sources(draft)
-    with st.container(gap="xsmall"):
+    # Each part has a container that is always there, so that a message does not remount the fields below it.
+    with st.container():
         if draft.problem:
             page.text(f"{draft.problem} The lesson keeps the data that it had.", "complaint")
+    with st.container(gap="xsmall"):
         if draft.table:
             _understood(draft, draft.table)
+    with st.container():
         if isinstance(draft.source, bytes | str):
             _corrections(draft)
     if st.button("Fit this data", type="primary", disabled=not draft.own):

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from gdcore.network import ACTIVATIONS, SCHEMES, WIDTH, cases
+from gdcore.network import WIDTH, cases
 from gdcore.optimizers import OPTIMIZERS
 from gdview import controls, page, visit
 from gdview.lessons import depth
@@ -14,13 +14,11 @@ with st.sidebar:
         controls.toggle(here, remedy)
     controls.number(here, "depth")
     for index, letter in enumerate("ABC"):
-        parts = (("activations", "units", ACTIVATIONS), ("weights", "weights", SCHEMES))
-        for column, (key, label, options) in zip(st.columns(2, gap="xxsmall"), parts, strict=True):
-            titles, value = (
-                {name: option.title for name, option in options.items()},
-                getattr(settings, key)[index],
-            )
+        for column, (key, (label, titles)) in zip(
+            st.columns(2, gap="xxsmall"), depth.PARTS.items(), strict=True
+        ):
             with column:
+                value = getattr(settings, key)[index]
                 controls.choice(here, f"{key}.{index}", titles, label=f"{letter}: {label}", value=value)
     controls.kind_and_recipe(here, "optimizer", OPTIMIZERS)
     controls.number(here, "steps", 50)

@@ -24,6 +24,11 @@ PRESETS = {
     "Clipping": "activations=sigmoid,tanh,relu&clip=true",
     "Or just the rate?": "activations=tanh,tanh,tanh&weights=xavier,xavier,large&rates=0.005,0.5,0.00001",
 }
+#: What each network has a choice of: a label, and the options' titles.
+PARTS = {
+    "activations": ("units", {name: option.title for name, option in ACTIVATIONS.items()}),
+    "weights": ("weights", {name: option.title for name, option in SCHEMES.items()}),
+}
 MOST_STEPS = 1000
 FRAMES = 32
 CELLS = 22  # along each side of the map of decision regions

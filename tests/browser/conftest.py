@@ -51,7 +51,8 @@ class Lab:
 
     def choose(self, label, option):
         field = self.page.get_by_role("combobox", name=label).last
-        field.scroll_into_view_if_needed()
+        self.page.wait_for_selector("[data-test-script-state=notRunning]")
+        field.evaluate("field => field.scrollIntoView({ block: 'center' })")
         self.page.wait_for_timeout(600)  # the list closes again if the page is still moving
         field.click()
         self.page.get_by_role("option", name=option, exact=True).click()
