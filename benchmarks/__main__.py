@@ -1,17 +1,38 @@
-"""Print the table in docs/performance.md: python -m benchmarks PATH_TO_BASELINE_APP"""
+"""Print the tables in docs/performance.md. All of them take about 25 minutes, on an otherwise idle machine."""
 
 import argparse
+import asyncio
+import sys
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import browser, engine, report, rig
+from benchmarks import classroom, engine, interfaces, pages, rig
+
+PARTS = ["engine", "interfaces", "first", "pages", "actions", "class"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("baseline", type=Path, help="the same lesson as plotly frames in st.plotly_chart")
-baseline = parser.parse_args().baseline.resolve(strict=True)
+parser.add_argument("baseline", type=Path, help="the first lesson as plotly frames in st.plotly_chart")
+parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+parser.add_argument("--minutes", type=float, default=5, help="how long the hundred students work")
+args = parser.parse_args()
+app = args.baseline.resolve(strict=True)
+flags = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
+command = [sys.executable, "-m", "streamlit", "run", app.name, "--server.port={port}", *flags]
 
-print(report.HEADER)
-engine.measure()
-with sync_playwright() as playwright, rig.serve() as server:
-    browser.measure(rig.launch(playwright), server, baseline)
+if "engine" in args.only:
+    engine.measure()
+if "interfaces" in args.only:
+    interfaces.measure()
+with rig.serve() as server, rig.serve(command, cwd=app.parent) as baseline:
+    with sync_playwright() as playwright:
+        browser = rig.launch(playwright)
+        if "first" in args.only:
+            pages.first_page(browser, server, baseline)
+        if "pages" in args.only:
+            pages.every_page(browser, server)
+        if "actions" in args.only:
+            pages.actions(browser, server)
+    if "class" in args.only:
+        with rig.serve() as fresh:
+            asyncio.run(classroom.measure(fresh, baseline, args.minutes))

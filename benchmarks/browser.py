@@ -1,7 +1,6 @@
-"""The first page against the baseline app, in Chromium with its default flags: 200 steps, 1440 x 1000."""
+"""Timing an app in Chromium, with its default flags, at 1440 x 1000."""
 
 import math
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,11 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-import psutil
 from playwright.sync_api import Browser, Locator, Page
 
-from benchmarks.report import row
-from benchmarks.rig import PLAYER, Server, serve
+from benchmarks.rig import PLAYER, Server
 from gdview.player import assets
 
 SECONDS = 4
@@ -49,9 +46,9 @@ def visit(browser: Browser, app: App) -> Iterator[tuple[Page, float]]:
         yield page, elapsed
 
 
-def first_picture(browser: Browser, app: App) -> float:
+def first_picture(browser: Browser, app: App, visits: int = 4) -> float:
     times = []
-    for _ in range(4):
+    for _ in range(visits):
         with visit(browser, app) as (_, elapsed):
             times.append(elapsed)
     return median(times[1:])  # the first visit warms the server
@@ -61,8 +58,15 @@ def timed(page: Page, ready: str, act: Callable[[], object]) -> float:
     page.evaluate(f"probes.arm(() => {ready})")
     act()
     elapsed: float = page.evaluate("probes.elapsed")
-    page.wait_for_timeout(700)
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    page.wait_for_timeout(400)
     return elapsed
+
+
+def typed_rate(page: Page, app: App, rate: str) -> float:
+    page.get_by_label(app.field, exact=True).fill(rate)
+    page.wait_for_timeout(200)
+    return timed(page, app.shows.replace("RATE", rate), lambda: page.keyboard.press("Enter"))
 
 
 def rate_change(browser: Browser, app: App, rates: list[str] = RATES) -> tuple[float, float]:
@@ -77,10 +81,8 @@ def rate_change(browser: Browser, app: App, rates: list[str] = RATES) -> tuple[f
         page.evaluate(f"probes.painted(() => {app.drawn})")
         page.wait_for_timeout(1500)
         for rate in rates:
-            page.get_by_label(app.field, exact=True).fill(rate)
-            page.wait_for_timeout(300)
             sizes.clear()
-            times.append(timed(page, app.shows.replace("RATE", rate), lambda: page.keyboard.press("Enter")))
+            times.append(typed_rate(page, app, rate))
             totals.append(sum(sizes) / 1000)
     return median(times), median(totals)
 
@@ -105,7 +107,8 @@ def while_circling(page: Page, over: Locator, counter: str, *, drag: bool = Fals
 
 def playback(browser: Browser, app: App) -> float:
     with visit(browser, app) as (page, _):
-        page.get_by_role("slider", name="Step").fill("20")  # with trails to draw
+        page.get_by_role("slider", name="Step").fill("5")  # with trails to draw
+        page.get_by_label("Speed").select_option("0.5")  # so that a short run outlasts the measurement
         page.get_by_role("button", name="Play").click()
         return while_circling(page, page.locator(".gd-main:visible").first, "frames")
 
@@ -147,55 +150,12 @@ def turning(browser: Browser, app: App) -> tuple[float, float]:
         return ours, while_circling(page, page.locator("#scene"), "renders", drag=True)
 
 
-def setting_change(browser: Browser, app: App) -> float:
-    """Milliseconds from a new step count, which changes every part of the scene, to its picture."""
+def setting_change(browser: Browser, app: App, steps: int) -> float:
+    """Milliseconds from a new step count, which changes runs, scenery and ladder, to its picture."""
     with visit(browser, app) as (page, _):
         times = []
-        for steps in (210, 190, 220, 180, 230):
-            page.get_by_label("Steps", exact=True).fill(str(steps))
-            ready = f"document.querySelector('{PLAYER} [aria-label=Step]').max === '{steps}'"
+        for fewer in range(1, 6):
+            page.get_by_label("Steps", exact=True).fill(str(steps - fewer))
+            ready = f"document.querySelector('{PLAYER} [aria-label=Step]').max === '{steps - fewer}'"
             times.append(timed(page, ready, lambda: page.keyboard.press("Enter")))
     return median(times)
-
-
-def measure(browser: Browser, server: Server, baseline: Path) -> None:
-    ours = lesson(server, "/?steps=200")
-    with visit(browser, ours):
-        memory = psutil.Process(server.pid).memory_info().rss / 1e6
-    flags = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
-    command = [sys.executable, "-m", "streamlit", "run", baseline.name, "--server.port={port}", *flags]
-    with serve(command, cwd=baseline.parent) as other:
-        title = "document.querySelector('.gtitle')?.textContent"
-        theirs = App(other.url, title, "Good rate", f"{title} === 'rate RATE'")
-        their_first, their_frames = first_picture(browser, theirs), baseline_playback(browser, theirs)
-        their_time, their_bytes = rate_change(browser, theirs, RATES[:5])
-    frames = playback(browser, ours)
-    row(
-        "Playback, pointer moving over a surface",
-        frames,
-        their_frames,
-        "frames/s",
-        "10x",
-        more_is_better=True,
-    )
-    row("The same, against an idle page", frames, idle_rate(browser), "frames/s", "0.9x", more_is_better=True)
-    what = "Turning three linked surfaces, against one lone plotly surface"
-    row(what, *turning(browser, ours), "frames/s", "0.8x", more_is_better=True)
-    our_time, our_bytes = rate_change(browser, ours)
-    row("Typed rate to new picture", our_time, their_time, "ms", "20x; aim 30x")
-    row(
-        "Typed step count to new picture, against the baseline's rate",
-        setting_change(browser, ours),
-        their_time,
-        "ms",
-        "",
-    )
-    row("Received per rate change", our_bytes, their_bytes, "kB", "30x")
-    row(
-        "First picture, warm server, empty browser cache",
-        first_picture(browser, ours),
-        their_first,
-        "ms",
-        "1x",
-    )
-    row("Server memory after the first page, against the cap", memory, 400, "MB", "1x")

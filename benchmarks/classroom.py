@@ -7,7 +7,7 @@ from statistics import median, quantiles
 
 import psutil
 
-from benchmarks.report import row
+from benchmarks.report import row, table
 from benchmarks.rig import Server
 from benchmarks.student import Student
 from gdcore.datasets import DIABETES_FEATURES
@@ -71,6 +71,7 @@ async def beside_the_heaviest(server: Server, page: str) -> tuple[float, float]:
 
 
 async def measure(server: Server, baseline: Server, minutes: float) -> None:
+    table("A class, over websockets")
     rates = await pages_per_second(server), await pages_per_second(baseline)
     row("Sixty students open the first page", *rates, "pages/s", "40x", more_is_better=True)
 

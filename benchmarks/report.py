@@ -5,7 +5,18 @@ from collections.abc import Callable
 
 from gdcore.numerals import brief
 
-HEADER = "| What | Here | Against | Ratio | Target |\n|---|---|---|---|---|"
+
+def table(title: str, columns: str = "What | Here | Against | Ratio | Target") -> None:
+    print(f"\n### {title}\n\n| {columns} |\n|{'---|' * len(columns.split('|'))}")
+
+
+def cells(*values: object) -> None:
+    print(
+        "|",
+        " | ".join(brief(value) if isinstance(value, float) else str(value) for value in values),
+        "|",
+        flush=True,
+    )
 
 
 def row(
@@ -13,10 +24,7 @@ def row(
 ) -> None:
     """Every ratio is put so that more is better."""
     ratio = here / against if more_is_better else against / here
-    print(
-        f"| {what} | {brief(here)} {unit} | {brief(against)} {unit} | {brief(ratio)}x | {target} |",
-        flush=True,
-    )
+    cells(what, f"{brief(here)} {unit}", f"{brief(against)} {unit}", f"{brief(ratio)}x", target)
 
 
 def milliseconds(work: Callable[[], object], repeats: int = 5) -> float:
