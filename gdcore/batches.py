@@ -1,8 +1,10 @@
 """Which rows each update sees."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
-from itertools import count
+from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
@@ -25,9 +27,7 @@ class Batches:
 
     def from_step(self, first: int) -> Iterator[Indices]:
         """The row indices for update `first`, counted from 0, and for every one after it."""
-        random = seeded(self.seed)
-        for epoch in count():
-            order = random.permutation(self.rows) if self.shuffle else None
+        for epoch, order in enumerate(_orders(self.rows, self.seed) if self.shuffle else repeat(None)):
             skipped = max(first - epoch * self.per_epoch, 0)
             for low in range(skipped * self.size, self.rows, self.size):
                 high = min(low + self.size, self.rows)
@@ -36,3 +36,20 @@ class Batches:
     def rows_seen(self, steps: Indices) -> Indices:
         """How many rows the first `steps` updates use between them."""
         return steps // self.per_epoch * self.rows + steps % self.per_epoch * self.size
+
+
+def _orders(rows: int, seed: int) -> Iterator[Indices]:
+    order, random = _first_order(rows, seed)
+    yield order
+    random = deepcopy(random)
+    while True:
+        yield random.permutation(rows)
+
+
+@lru_cache(maxsize=5)
+def _first_order(rows: int, seed: int) -> tuple[Indices, np.random.RandomState]:
+    """On a large table, shuffling once costs more than a whole run, and most runs end within that epoch."""
+    random = seeded(seed)
+    order = random.permutation(rows)
+    order.flags.writeable = False
+    return order, random

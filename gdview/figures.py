@@ -47,7 +47,9 @@ def flat(
     return Still({"data": list(traces), "layout": layout}, (x, y))
 
 
-def solid(axes: Sequence[Axis], mesh: Sequence[Array], heights: Array, start: ArrayLike) -> Still:
+def solid(
+    axes: Sequence[Axis], mesh: Sequence[Array], heights: Array, start: ArrayLike, tall: float = 0.44
+) -> Still:
     """A surface through the points `mesh` (x, y, z), seen from across the middle from `start`.
 
     Plotly draws 3D in float32, which a narrow range far from zero defeats, so it gets [-1, 1] and labels.
@@ -66,7 +68,7 @@ def solid(axes: Sequence[Axis], mesh: Sequence[Array], heights: Array, start: Ar
         "lighting": {"ambient": 0.86, "diffuse": 0.22, "specular": 0.04, "roughness": 0.9, "fresnel": 0.1},
     }
     scene = {f"{name}axis": _solid_axis(axis) for name, axis in zip("xyz", axes, strict=True)}
-    scene |= {"aspectratio": {"x": 1, "y": 1, "z": 0.44}}
+    scene |= {"aspectratio": {"x": 1, "y": 1, "z": tall}}
     across, along = (float(_unit(axis, value)) for axis, value in zip(axes, np.asarray(start), strict=False))
     # From a corner both axes can be read; from the far side the start is not behind the rim.
     corners = np.radians([27, 63, 117, 153, 207, 243, 297, 333])

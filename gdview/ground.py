@@ -73,7 +73,9 @@ class Ground:
         heights = (losses + lift).clip(height.low)
         stride = -(-size // 60)  # a surface needs fewer points than contours do, and turns faster with them
         mesh = [values[::stride, ::stride] for values in (grid[..., 0], grid[..., 1], heights)]
-        surface = figures.solid((x, y, height), mesh, mesh[2], start)
+        surface = figures.solid(
+            (x, y, height), mesh, mesh[2], start, tall=0.24 if log else 0.36
+        )  # low enough to see into the dips
         scale = np.log10 if log else np.asarray
         bands = figures.contour(across, along, scale(heights), *scale([height.low, height.high]).tolist())
         # Equal scales keep steps square to the contours, unless the range is too oblong to draw that way.

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from gdcore import Run, descend, tune
-from gdcore.descent import thinned
+from gdcore import InputError, Run, descend, tune
+from gdcore.descent import MAX_EFFORT, thinned
 from gdcore.numerals import brief
 from gdcore.optimizers import Momentum, Plain
 from gdview import panels
@@ -17,6 +17,7 @@ from gdview.scene import LETTERS, Lesson, Scene, Track
 
 def race(settings: RaceSettings) -> Lesson:
     ground, keep = settings.ground(), thinned(settings.steps, panels.MOST_FRAMES)
+    _afford(settings, runs=1)
     runs, tracks = [], []
     for i, (racer, rate) in enumerate(zip(settings.racers, settings.chosen_rates, strict=True)):
         opened = settings.inside == LETTERS[i]
@@ -36,12 +37,24 @@ def race(settings: RaceSettings) -> Lesson:
 
 def tuned(settings: RaceSettings) -> dict[str, object]:
     """Each racer's best rate for the same number of steps."""
+    _afford(settings, runs=50)
     problem, start = settings.problem, settings.start_point()
     return {
         "rates": [
             tune(problem, start, racer, settings.steps, **settings.options()) for racer in settings.racers
         ]
     }
+
+
+def _afford(settings: RaceSettings, runs: int) -> None:
+    """The engine bounds each sweep. A typed formula can be heavy enough that all the racers must share that bound."""
+    passes = 2 * len(settings.racers)  # a verdict goes on past the end, and may replay the run
+    most = MAX_EFFORT // (passes * settings.problem.effort(runs) or 1) - 200
+    if settings.landscape == "typed" and settings.steps > most:
+        fewer = f"{most:,} steps at most, " if most > 0 else ""
+        raise InputError(
+            f"That is too much work with this formula. Ask for {fewer}fewer racers, or a shorter formula."
+        )
 
 
 def results(lesson: Lesson) -> list[list[str]]:
