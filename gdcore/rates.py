@@ -43,7 +43,7 @@ def suggest(bowl: Bowl, start: ArrayLike, steps: int) -> Suggestion:
     large = rounded(limit * (1 + min(0.5, max(0.02, 2 / steps))), 3)
     best, fewest = fastest(bowl, start)
     if fewest > steps:
-        return Suggestion(small, rounded(0.9 * best, 2), large)
+        return Suggestion(small, rounded(0.9 * bowl.best_rate, 2), large)
     if fewest == 0:
         return Suggestion(small, rounded(0.05 * limit, 2), large)
     # Arriving at two thirds of a short run leaves time to see both the way there and the rest.

@@ -1,9 +1,11 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+EXAMPLES = int(os.environ.get("GDLAB_EXAMPLES", "80"))
+settings.register_profile("seeded", max_examples=EXAMPLES, derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 PUBLISHED_DATA = Path(__file__).parents[2] / "shared" / "data"

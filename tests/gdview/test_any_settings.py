@@ -1,11 +1,10 @@
 """Whatever a link says, a lesson gives a picture with readable words, or a message. Never a crash."""
 
-import os
 import re
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from gdcore import InputError
@@ -16,8 +15,6 @@ from gdview.lessons.catalogue import LESSONS
 from gdview.lessons.race.settings import TITLES
 from gdview.own import OwnData
 from gdview.wire import pack
-
-EXAMPLES = int(os.environ.get("GDLAB_EXAMPLES", "60"))
 
 
 def words(*options):
@@ -104,7 +101,6 @@ TABLES = st.sampled_from(
 
 
 @pytest.mark.parametrize("name", LESSONS)
-@settings(max_examples=EXAMPLES)
 @given(st.data(), TABLES)
 def test_any_link_gives_a_picture_or_a_message(name, data, table):
     _, kind, build = LESSONS[name]

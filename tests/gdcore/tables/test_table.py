@@ -196,7 +196,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=150)
+@settings(max_examples=2 * settings().max_examples)
 @given(st.lists(st.sampled_from([*PIECES, "1,2\n", "3,7\n", "a,b\n"]), max_size=25).map("".join))
 def test_any_text_is_read_or_refused_with_a_sentence(text):
     with suppress(InputError):

@@ -51,7 +51,7 @@ def test_numbers_are_read_as_written(cells, values):
     assert read(cells) == values
 
 
-@settings(max_examples=25)
+@settings(max_examples=settings().max_examples // 3)
 @given(st.lists(st.floats(-1e30, 1e30).filter(lambda v: abs(v) > 1e-30), min_size=2, max_size=4, unique=True))
 def test_no_digit_is_lost(values):
     assert read(map(repr, values)) == values
