@@ -8,7 +8,7 @@ from gdview import page, server, visit
 from gdview.lessons.catalogue import LESSONS
 
 PAGES = Path(__file__).with_name("pages")
-TITLES = {name: entry.title for name, entry in LESSONS.items()}
+TITLES = {name: entry.title for name, entry in LESSONS.items()} | {"exercises": "Exercises"}
 
 
 def main() -> None:

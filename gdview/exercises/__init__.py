@@ -1,0 +1,54 @@
+"""Predict, then run. To add an exercise, write a function from a generator to a Question, and list it here."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+from numpy.random import RandomState
+
+from gdcore.seeds import seeded
+from gdview.exercises import curves, fits, networks, surfaces
+from gdview.exercises.questions import Question
+
+
+class Exercise(NamedTuple):
+    title: str  # on show before the answer is in, so it must not hint at it
+    draw: Callable[[RandomState], Question]
+
+
+#: By the key that links use, in teaching order.
+EXERCISES = {
+    "one-step": Exercise("One step by hand", curves.one_step),
+    "step-length": Exercise("The length of a step", curves.step_length),
+    "convex": Exercise("A convex loss", curves.convex),
+    "largest-rate": Exercise("The largest rate", curves.largest_rate),
+    "line-step": Exercise("A line by hand", fits.line_step),
+    "what-moves": Exercise("What descent changes", fits.what_moves),
+    "best-loss": Exercise("The final loss", fits.best_loss),
+    "half": Exercise("Halving the loss", fits.half),
+    "zigzag": Exercise("A zigzag", fits.zigzag),
+    "usual-rate": Exercise("A rate of 0.01", fits.usual_rate),
+    "flat-loss": Exercise("A flat loss curve", fits.flat_loss),
+    "scaling": Exercise("Standardising", fits.scaling),
+    "one-row": Exercise("One row at a time", fits.one_row),
+    "direction": Exercise("Which way is down?", surfaces.direction),
+    "fewest-steps": Exercise("The fewest steps", surfaces.fewest_steps),
+    "zero-gradient": Exercise("A zero gradient", surfaces.zero_gradient),
+    "start": Exercise("Another start", surfaces.another_start),
+    "momentum": Exercise("How much momentum?", surfaces.momentum),
+    "adam": Exercise("A race with Adam", surfaces.adam),
+    "deep-network": Exercise("Two deep networks", networks.lower_rate),
+}
+MOST_DRAWS = 50
+
+
+@lru_cache(maxsize=1024)
+def pose(key: str, seed: int) -> Question:
+    """Each exercise has a stream of its own, or one seed would shuffle all their options alike."""
+    random = seeded(crc32(f"{key} {seed}".encode()))
+    for _ in range(MOST_DRAWS):
+        question = EXERCISES[key].draw(random)
+        if question.apt and question.is_fair:
+            return question.shuffled(random)
+    raise AssertionError(f"The exercise {key} draws no fair question from seed {seed}.")

@@ -1,0 +1,58 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def test_a_student_commits_a_rate_watches_it_run_and_cannot_take_it_back(open_lab):
+    lab = open_lab("/exercises?exercise=largest-rate")
+    page = lab.page
+    page.wait_for_url(re.compile(r"seed=\d+"))
+    seed = lab.query["seed"]
+    height = float(re.search(r"L = ([\d.]+)", page.get_by_text("The loss is").inner_text())[1])
+    expect(page.get_by_role("button", name="Play")).to_be_hidden()
+    assert not re.search("limit|curvature|minimum", page.get_by_test_id("stMain").text_content())
+
+    lab.type("The largest stable rate", "<b>big</b>")
+    lab.says("“<b>big</b>” cannot be read as a number")
+    lab.type("The largest stable rate", f"1/{2 * height}".replace(".", ","))
+    lab.says("Not quite")
+    lab.says("That is 1 / curvature")
+    lab.has(rates=str(1 / (2 * height)))
+    lab.says("Arrives within 0.1% of the minimum at step 1.")
+
+    lab.type("Rate A", "0.003")
+    lab.has(rates="0.003")
+    lab.says("You have changed the run")
+    lab.press("Undo my changes")
+    lab.has(rates=str(1 / (2 * height)))
+
+    lab.press("Next")
+    lab.links("exercise", "line-step")
+    lab.has(rates="")
+    page.get_by_role("button", name="The largest rate").click()
+    lab.says("That is 1 / curvature")
+    lab.says("1 of 20 answered, 0 right")
+    expect(page.get_by_role("button", name="Commit and run")).to_have_count(0)
+    assert lab.query == {"exercise": "largest-rate", "seed": seed, "v": "1"}
+
+
+def test_a_prediction_opens_in_its_lesson_and_leaves_the_students_data_alone(open_lab):
+    lab = open_lab("/exercises?exercise=zigzag&seed=5")
+    page = lab.page
+    lab.press("Commit and run")
+    lab.says("Choose an answer first.")
+    page.get_by_text("It has settled on the best line").click()
+    lab.press("Commit and run")
+    lab.says("✓ Right.")
+    lab.has(rates=re.compile(r"0\.9\d,1,1\.02"))
+    expect(page.get_by_role("button", name=re.compile("Copy link|Present"))).to_have_count(0)
+
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Open in its lesson").click()
+    lesson = type(lab)(opened.value).ready()
+    lesson.has(rates=lab.player.get_attribute("data-rates"))
+    assert lesson.query["data"] == "synthetic"
+    lesson.page.close()
+
+    lab.go("Batches")
+    expect(page.get_by_role("combobox", name="Feature")).to_be_visible()  # which only the diabetes data has
