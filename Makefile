@@ -1,25 +1,30 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint bench browser check-image
+.PHONY: run test test-access lint bench browser check-image
 
 run: .venv/installed
 	$(BIN)/gdlab $(ARGS)
 
 test: browser $(BIN)/nginx
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --ignore tests/browser/test_access.py $(ARGS)
+
+# Apart, because axe-core needs Node.js and the other tests do not.
+test-access: browser node_modules
+	$(BIN)/pytest tests/browser/test_access.py
 
 lint: .venv/installed-dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	PYTHONPATH=. $(BIN)/lint-imports --no-cache
 	npx eslint .
 	npx prettier --check "gdview/player/web/*.{js,ts}"
 	npx tsc
 
 bench: browser
 	$(if $(BASELINE),,$(error Name the baseline app: make bench BASELINE=path/to/frames_app.py))
-	$(BIN)/python -m benchmarks "$(BASELINE)"
+	$(BIN)/python -m benchmarks "$(BASELINE)" $(ARGS)
 
 check-image: browser
 	deploy/check-image.sh

@@ -135,8 +135,7 @@ def test_every_page_loads_by_the_machines_name(page):
             expect(page.get_by_role("heading", level=1).first).to_have_text(title)
             expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
             expect(page.get_by_test_id("stException")).to_have_count(0)
-            if name != "exercises":  # whose player waits for an answer
-                page.wait_for_selector(f"{rig.PLAYER}[data-step]")
+            page.wait_for_selector(f"{rig.PLAYER}[data-step]")
         assert page.faults == []
 
 

@@ -9,7 +9,7 @@ from gdcore.loop import Method
 from gdcore.numerals import apart, brief, counted
 from gdcore.problem import Array, Problem
 from gdcore.quadratic import TOLERANCE
-from gdcore.verdicts import Verdict
+from gdcore.verdicts import Verdict, still_to_go
 
 _FLAT_GROUND = {
     "saddle": ("On a saddle", "The ground rises one way and falls another. Start a little to one side."),
@@ -146,7 +146,7 @@ class Diagnosis:
             return Verdict("slow", f"Nearing a {run.shape}", reason, advice)
         share = run.distance / run.first_distance if run.first_distance else math.inf
         if run.shape == "minimum":
-            where = f"{apart(100 * share, 100 if share > 0.5 else 100 * TOLERANCE)}% of the way to go"
+            where = still_to_go(share)
             if run.entered >= 0:
                 where = "Only passing the minimum"
             elif share > 1:

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 
 def brief(value: float, digits: int = 3) -> str:
     """Write 0.000123, 45.2, 29,074 or 1.23e12. Whole digits below a million are never rounded away."""
@@ -14,7 +16,9 @@ def brief(value: float, digits: int = 3) -> str:
 
 def exact(value: float) -> str:
     """The shortest text that reads back as the same float."""
-    return _short_exponent(repr(float(value) + 0.0).removesuffix(".0"))
+    plain = _short_exponent(repr(float(value) + 0.0).removesuffix(".0"))
+    power = _short_exponent(np.format_float_scientific(value, trim="-"))
+    return min(plain, power, key=len) if abs(value) >= 1e6 else plain
 
 
 def apart(value: float, other: float) -> str:

@@ -26,6 +26,15 @@ class Verdict:
         return f"{self.heading}. {self.reason} {self.advice}".rstrip()
 
 
+def still_to_go(share: float) -> str:
+    """How a run ends, given the share of its starting distance that is left."""
+    return (
+        "Barely gets closer"
+        if 0.9995 <= share <= 1
+        else f"Ends with {apart(100 * share, 100 * TOLERANCE)}% to go"
+    )
+
+
 def on_a_bowl(run: "Run") -> Verdict:
     """Plain descent on a quadratic, where the closed form says how the run ends."""
     bowl, needed = run.problem.bowl, run.forecast
@@ -65,8 +74,7 @@ def on_a_bowl(run: "Run") -> Verdict:
         )
 
     share = last / first
-    percent = apart(100 * share, 100 if share > 0.5 else 100 * TOLERANCE)
-    reason = f"{percent}% of the way to go: needs {counted(needed - run.planned, 'more step')}."
+    reason = f"{still_to_go(share)}: needs {counted(needed - run.planned, 'more step')}."
     if run.rate > bowl.best_rate and needed > 1.05 * bowl.steps_needed(run.params[0], bowl.best_rate):
         advice = f"It overshoots at each step, which slows it. Try {brief(bowl.best_rate)} or less."
         return Verdict("slow", "Too large: zigzags", reason, advice)

@@ -13,26 +13,24 @@ from gdview.visit import Edit, Visit
 
 
 def choice(visit: Visit[Any], key: str, options: Mapping[Any, str], **bound: Any) -> None:
-    st.selectbox(options=list(options), format_func=options.__getitem__, **_bound(visit, key, **bound))
+    tie = _bound(visit, key, **bound)
+    index = list(options).index(tie.pop("value"))
+    st.selectbox(options=list(options), index=index, format_func=options.__getitem__, **tie)
 
 
-def segments(visit: Visit[Any], key: str, options: Mapping[Any, str], **bound: Any) -> None:
-    st.segmented_control(
-        options=list(options),
-        format_func=options.__getitem__,
-        required=True,
-        width="stretch",
-        **_bound(visit, key, **bound),
-    )
+def segments(visit: Visit[Any], key: str, options: Mapping[Any, str]) -> None:
+    tie = _bound(visit, key)
+    tie |= {"default": tie.pop("value"), "options": list(options), "format_func": options.__getitem__}
+    st.segmented_control(required=True, width="stretch", **tie)
 
 
 def toggle(visit: Visit[Any], key: str) -> None:
     st.toggle(**_bound(visit, key))
 
 
-def number(visit: Visit[Any], key: str, step: float = 1, **bound: Any) -> None:
+def number(visit: Visit[Any], key: str, step: float = 1) -> None:
     """Bounds are left to the settings, which name a bad value in the same words wherever it came from."""
-    st.number_input(step=step, format="%d" if isinstance(step, int) else "%g", **_bound(visit, key, **bound))
+    st.number_input(step=step, format="%d" if isinstance(step, int) else "%g", **_bound(visit, key))
 
 
 def text(visit: Visit[Any], key: str, **options: Any) -> None:
@@ -45,11 +43,7 @@ def text(visit: Visit[Any], key: str, **options: Any) -> None:
 def point(visit: Visit[Any], key: str, labels: Sequence[str], values: Sequence[float] = ()) -> None:
     values = values or getattr(visit.settings, key)
     for index, (column, label) in enumerate(zip(st.columns(len(labels), gap="xsmall"), labels, strict=True)):
-
-        def change(text: str, index: int = index) -> dict[str, object]:
-            return {key: [text if i == index else value for i, value in enumerate(values)]}
-
-        column.text_input(**_bound(visit, f"{key}.{index}", label, exact(values[index]), change))
+        column.text_input(**_bound(visit, f"{key}.{index}", label, exact(values[index])))
 
 
 def recipe(
@@ -78,12 +72,9 @@ def schedule(visit: Visit[Any]) -> None:
 
 
 def several(visit: Visit[Any], key: str, options: Mapping[str, str], **bound: Any) -> None:
-    st.pills(
-        options=list(options),
-        selection_mode="multi",
-        format_func=options.__getitem__,
-        **_bound(visit, key, **bound),
-    )
+    tie = _bound(visit, key, **bound)
+    tie |= {"default": tie.pop("value"), "options": list(options), "format_func": options.__getitem__}
+    st.pills(selection_mode="multi", **tie)
 
 
 def button(visit: Visit[Any], label: str, changes: Edit, **options: Any) -> None:
@@ -132,16 +123,24 @@ def _bound(
     value: object = None,
     change: Callable[[Any], Mapping[str, object]] | None = None,
 ) -> dict[str, Any]:
-    """The arguments that tie a widget to a setting."""
+    """The arguments that tie a widget to a setting.
+
+    `value` is its default too, which a widget that is not yet on screen falls back to.
+    """
     name = f"{visit.kind.__name__}.{key}"
     value = getattr(visit.settings, key) if value is None else value
     # Refused text stays in its field, to be mended rather than typed again.
     mending = isinstance(value, str) and visit.refused == {key} and name in st.session_state
-    if not mending:  # on every run: a widget that is not yet on screen would fall back to its own default
+    if st.session_state.get(name, value) != value and not mending:  # only then, or it would undo quick edits
         st.session_state[name] = value
 
     def send() -> None:
         entered = st.session_state[name]
         visit.edit(change(entered) if change else {key: entered})
 
-    return {"label": label or visit.kind.model_fields[key].title, "key": name, "on_change": send}
+    return {
+        "label": label or visit.kind.model_fields[key].title,
+        "key": name,
+        "value": value,
+        "on_change": send,
+    }

@@ -1,7 +1,7 @@
 """The settings that every line-fit lesson shares, and the problem that they describe."""
 
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BeforeValidator, Field
@@ -34,7 +34,7 @@ class DataSettings(TableSettings):
     data: Literal["diabetes", "houses", "synthetic", "years", "own"] = Field(
         "diabetes",
         title="Data",
-        description="one of diabetes, houses, synthetic, years, or own once you have loaded a table in this tab",
+        description="one of diabetes, houses, synthetic, years, own",
     )
     feature: str = one_of(DIABETES_FEATURES, "Feature", default="bmi")
     size: int = Field(
@@ -78,6 +78,10 @@ class FitSettings(ScaledSettings):
     start: Start = Field((0.0, 0.0), title="The start", description="a slope and an intercept, or random")
     view: Literal["3d", "contours"] = "3d"
     axis: Literal["linear", "log"] = "linear"
+
+    def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
+        retyping = self.start == "random" and any(key.startswith("start.") for key in changes)
+        return {"start": self.start_point().tolist()} | changes if retyping else changes
 
     def start_point(self) -> Array:
         return self.fit().guess(self.seed) if self.start == "random" else np.array(self.start)

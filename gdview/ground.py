@@ -63,7 +63,12 @@ class Ground:
         if log:
             floor = 10.0 ** np.ceil(np.log10(max(np.nanmedian(losses) - least, 1e-9 * depth) / log))
             lift = float(round(10 - 10 * least / floor) * floor / 10)
-            title = f"loss {'−' if lift < 0 else '+'} {brief(abs(lift), 12)}, log scale"
+            lift = 0.0 if floor / 2 < least < 10 * floor else lift
+            title = (
+                f"loss {'−' if lift < 0 else '+'} {brief(abs(lift), 12)}, log scale"
+                if lift
+                else "loss, log scale"
+            )
             height = Axis(
                 title,
                 float(max(least + lift, floor / 2)),
@@ -82,7 +87,7 @@ class Ground:
         ratio = 1 if 0.25 <= (x.high - x.low) / (y.high - y.low) <= 4 else None
         contours = figures.flat(
             x,
-            replace(y, title=f"{y.title} (log-spaced contours)" if log else y.title),
+            replace(y, title=f"{y.title} (log levels)" if log else y.title),
             [bands],
             ratio=ratio,
         )

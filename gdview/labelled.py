@@ -18,7 +18,8 @@ def scatter(data: Dataset, suffix: str = "", rows: int | None = None, *, keyed: 
     across, up = shown.x[:, 0], shown.y if flat else shown.x[:, 1]
     x = figures.padded(data.x_names[0] + suffix, data.x[:, 0])
     y = figures.padded(
-        (f"P({data.classes[1]})" if flat else data.x_names[1]) + sample, data.y if flat else data.x[:, 1]
+        (f"P({data.classes[1]})" if flat else data.x_names[1] + suffix) + sample,
+        data.y if flat else data.x[:, 1],
     )
     size = float(np.interp(len(up), [10, 150, 600], [10, 6, 4.5])) if keyed else 3.5
     traces, key = [], []

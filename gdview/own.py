@@ -122,6 +122,11 @@ class TableSettings(Settings):
             return super().link()
         return super().link() | {"table": self.in_use.token} if self.in_use.token else None
 
+    def _complaint(self, key: str, text: object) -> str:
+        if (key, text) == ("data", "own"):
+            return "Your own table is not in this link, and a reload forgets it. Load it again to carry on with it."
+        return super()._complaint(key, text)
+
     @classmethod
     def from_link(cls, query: Mapping[str, object]) -> tuple[Self, list[str]]:
         values: dict[str, Any] = dict(query)

@@ -32,11 +32,18 @@ def text(words: str, kind: str = "plain") -> None:
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    def row(tag: str, cells: Sequence[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+    """Under an empty first heading, each row's first cell is that row's heading. It scrolls, so takes the focus."""
 
-    body = "".join(row("td", cells) for cells in rows)
-    st.html(f'<div class="gd-table" tabindex="0"><table>{row("th", head)}{body}</table></div>')
+    def cell(words: str, scope: str | None) -> str:
+        return f'<th scope="{scope}">{escape(words)}</th>' if scope and words else f"<td>{escape(words)}</td>"
+
+    lines = [[cell(words, "col") for words in head]]
+    lines += [[cell(words, None if i or head[0] else "row") for i, words in enumerate(row)] for row in rows]
+    body = "".join(f"<tr>{''.join(line)}</tr>" for line in lines)
+    name = escape(", ".join(filter(None, head)))
+    st.html(
+        f'<div class="gd-table" role="group" aria-label="{name}" tabindex="0"><table>{body}</table></div>'
+    )
 
 
 def formula(problem: Formula) -> None:
@@ -81,7 +88,7 @@ def show(
                         controls.button(visit, label, query)
         for complaint in visit.complaints:
             text(complaint, "complaint")
-    component.show(visit.lesson.scene, visit.settings, visit.replays, visit.edit)
+    component.show(visit)
     if visit.settings.present:
         st.stop()
     sharing.offer(visit)
@@ -89,7 +96,7 @@ def show(
 
 def verdicts(visit: Visit[Any]) -> None:
     items = "".join(
-        f"<li><b>{track.name or letter}, rate {track.rate}.</b> {escape(run.verdict.message)}</li>"
+        f"<li><b>{track.name or letter}, rate {track.rate}.</b> {escape(f'{track.heading}. {track.reason} {run.verdict.advice}')}</li>"
         for letter, track, run in zip(LETTERS, visit.lesson.scene.tracks, visit.lesson.runs, strict=False)
     )
     st.html(f'<ul class="gd-verdicts">{items}</ul>')

@@ -50,7 +50,9 @@ def ground_panels(
 
 def data_panel(fit: Fit, track: int, *, under: Sequence[Mark] = (), main: bool = False) -> Panel:
     line = Mark("line", (fit.ends, "line"), track, label="off the chart")
-    return Panel("Data and fitted line", "data", [*under, line], main)
+    w, b = map(brief, fit.problem.minimum)
+    result = f"the line has slope {{w}} and intercept {{b}}, and the best line has {w} and {b}"
+    return Panel("Data and fitted line", "data", [*under, line], main, result=result)
 
 
 def fit_panels(fit: Fit, track: int, *, click: str | None = "start") -> list[Panel]:
@@ -83,7 +85,7 @@ def scatter(fit: Fit, start: Array) -> Still:
 
 def loss_stills(clock: Axis, least: float, excess: float, lowest: str = "minimum") -> dict[str, Still]:
     """Linear and log axes for a loss that starts `excess` above its minimum, `least`."""
-    room = max(excess, 1e-12 * abs(least))
+    room = max(excess, 1e-6 * abs(least))
     linear = Axis("loss", least - 0.25 * room, least + 1.6 * room)
     if least >= 0 > linear.low:
         linear = Axis("loss", -0.04 * linear.high, linear.high)

@@ -77,7 +77,10 @@ class Panel:
     main: bool = False
     when: When = field(default_factory=dict)
     caption: str = ""  # a template, filled from the card's first track
-    click: str | None = None  # the setting that a click's [x, y] goes to
+    click: str | None = None  # the setting that a click's [x, y] goes to; the sidebar must offer it too
+    #: A template for the text alternative, filled from each run's last step. Left empty, it is the caption
+    #: if that has channels, or else where the run's trail, curve or line ends. The run's verdict is the last resort.
+    result: str = ""
 
 
 @dataclass(frozen=True)

@@ -88,16 +88,19 @@ def _dialog(visit: Visit[Any], draft: Draft) -> None:
     with st.container():
         if draft.problem:
             page.text(f"{draft.problem} The lesson keeps the data that it had.", "complaint")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Fit this data", type="primary", disabled=not draft.own):
+            visit.edit({"own": draft.own, "data": "own"})
+            _set_open(False)
+            st.rerun()
+        if draft.own and draft.own.origin:
+            page.text(tally(draft.own.origin.selection))
     with st.container(gap="xsmall"):
         if draft.table:
             _understood(draft, draft.table)
     with st.container():
         if isinstance(draft.source, bytes | str):
             _corrections(draft)
-    if st.button("Fit this data", type="primary", disabled=not draft.own):
-        visit.edit({"own": draft.own, "data": "own"})
-        _set_open(False)
-        st.rerun()
 
 
 def _sources(draft: Draft) -> None:
@@ -107,12 +110,23 @@ def _sources(draft: Draft) -> None:
         if state["file"]:
             draft.load(state["file"].getvalue())
 
+    def take_text() -> None:
+        if state["pasted"] and state["pasted"] != draft.source:
+            draft.load(state["pasted"])
+
     upload, paste, typed = st.tabs(["Upload", "Paste", "Type"])
     upload.file_uploader("CSV, TSV, text, xlsx, xls or ods", key="file", on_change=take_file)
     upload.caption("Inside another site’s page a browser may block uploads. Pasting always works.")
-    with paste.form("paste", border=False):
-        st.text_area("Cells copied from a spreadsheet, or any table as text", key="pasted", height=140)
-        st.form_submit_button("Read the text", on_click=lambda: draft.load(state["pasted"]))
+    with paste:
+        text = draft.source if isinstance(draft.source, str) else ""
+        st.text_area(
+            "Cells copied from a spreadsheet, or any table as text",
+            text,
+            height=140,
+            key="pasted",
+            on_change=take_text,
+        )
+        st.button("Read the text", on_click=take_text)
     with typed.form("typed", border=False):
         cells = st.data_editor(_editable(draft), num_rows="dynamic", hide_index=True, height=220)
         if st.form_submit_button("Read the table"):
@@ -133,14 +147,12 @@ def _editable(draft: Draft) -> pd.DataFrame:
 
 def _understood(draft: Draft, table: Table) -> None:
     selection = draft.own.origin.selection if draft.own and draft.own.origin else None
-    page.text(" ".join([*table.notes, *(selection.notes if selection else ())]), "small")
-    page.table(table.names[:30], [[cell[:60] for cell in row[:30]] for row in table.preview(5)])
     with st.container(horizontal=True):
         if len(table.sheets) > 1:
             _guess(draft, "sheet", "Sheet", dict(zip(table.sheets, table.sheets, strict=True)))
         columns("dialog", table, draft.choice, draft.classes, draft.choose)
-    if selection:
-        page.text(tally(selection))
+    page.text(" ".join([*table.notes, *(selection.notes if selection else ())]), "small")
+    page.table(table.names[:30], [[cell[:60] for cell in row[:30]] for row in table.preview(5)])
     if selection and selection.dropped:
         with st.expander("Dropped rows" if selection.rows_dropped <= 100 else "The first 100 dropped rows"):
             page.table(["Line", "Column", "Cell", "Why"], [list(map(str, row)) for row in selection.dropped])

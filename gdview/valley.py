@@ -32,7 +32,10 @@ class Valley:
                 point is start and (reach(point) > radius or problem.excess(point) > self.depth)
             ):
                 radius = ROOM * reach(point)
-                self.depth = max(ROOM**2 * float(problem.excess(point)), steepest * (0.4 * radius) ** 2 / 2)
+                self.depth = max(
+                    ROOM**2 * float(problem.excess(point)),
+                    steepest * ((0.65 if equal_scales else 0.4) * radius) ** 2 / 2,
+                )
         self.reach = radius * units
         (w, b), (dw, db) = problem.minimum.tolist(), self.reach.tolist()
         self.axes = (Axis("slope w", w - dw, w + dw), Axis("intercept b", b - db, b + db))

@@ -36,10 +36,12 @@ class Visit(Generic[S]):
         self.complaints: list[str] = []
         self.refused: set[str] = set()  # the keys of the last edit, if it was refused
         self.replays = 0
+        self.unwritten = False
         self.seed_shown = False
         #: The visitor's choice of data, shared by the pages that take the same kind.
         self._carried = kind.carried if issubclass(kind, TableSettings) else ()
         self._data = choices.setdefault(self._carried, {})
+        self._seen: dict[str, object] = {}
         self._edits: list[Edit] = []
         self._query: dict[str, str] | None = None
         self._lock = Lock()  # Streamlit starts a new run without waiting for the last to stop
@@ -53,12 +55,20 @@ class Visit(Generic[S]):
             by_menu = arriving and not query
             if self._query is None or not (self._edits or query == self._query or by_menu):
                 self._open(query)
-            if by_menu and any(getattr(self.settings, key) != value for key, value in self._data.items()):
-                self.edit(dict(self._data))
+                if query:
+                    self._share()
+            if by_menu and self._data != self._seen:
+                self._seen = dict(self._data)
+                if any(getattr(self.settings, key) != value for key, value in self._data.items()):
+                    self.edit(self._seen)
             while self._edits:
                 self._apply(self._edits.pop(0))
-            self._data.update({key: getattr(self.settings, key) for key in self._carried})
             assert self._query is not None
+            # Streamlit would write the query before the new path, and leave a wrong entry in the history.
+            # So the player asks for it, with an empty edit, once it is on the new page.
+            self.unwritten = by_menu and (self.unwritten or bool(self._query))
+            if self.unwritten:
+                self._query = {}
             return self._query
 
     def _open(self, query: Mapping[str, Any]) -> None:
@@ -76,14 +86,22 @@ class Visit(Generic[S]):
             self._open(dict(parse_qsl(edit)) if isinstance(edit, str) else edit.query)
             self._query = self.settings.link()
             self.replays += 1
+            if isinstance(edit, Opening):  # a preset's data is only borrowed
+                self._share()
             return
         changes: Mapping[str, object] = {}
         try:
             changes = edit(self.settings) if callable(edit) else edit
             self._accept(self.settings.edited(changes))
             self._query, self.complaints, self.refused = self.settings.link(), [], set()
+            if any(key in self._carried for key in changes):
+                self._share()
         except InputError as error:
             self.complaints, self.refused = [str(error)], set(changes)
+
+    def _share(self) -> None:
+        self._seen = {key: getattr(self.settings, key) for key in self._carried}
+        self._data.update(self._seen)
 
     def _accept(self, settings: S) -> None:
         self.lesson = self._build(settings)

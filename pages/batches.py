@@ -8,7 +8,7 @@ settings = here.settings
 page.show(
     here,
     "Batches",
-    "Each purple batch has its own idea of downhill, so the path wanders.",
+    "Purple is downhill for one batch; the other arrow is for all rows.",
     presets=batches.PRESETS,
 )
 

@@ -10,7 +10,7 @@ settings, (run,) = here.settings, here.lesson.runs
 page.show(
     here,
     "Fitting a line",
-    "First fit it by eye with the w and b sliders, then let descent finish.",
+    "Drag w and b to fit it by eye, or watch descent do it.",
     presets=line.PRESETS,
 )
 

@@ -56,6 +56,6 @@ LECTURE = re.findall(
 @pytest.mark.parametrize(("link", "kinds"), LECTURE)
 def test_each_link_of_the_lecture_ends_as_it_says(link, kinds):
     settings = export.settings_at(link)
-    runs = LESSONS[urlsplit(link).path[1:] or "rates"].build(settings).runs
-    assert [run.verdict.heading for run in runs] == kinds.split("; ")
+    tracks = LESSONS[urlsplit(link).path[1:] or "rates"].build(settings).scene.tracks
+    assert [track.heading for track in tracks] == kinds.split("; ")
     assert dict(parse_qsl(urlsplit(link).query))["rates"] == settings.link()["rates"]

@@ -10,7 +10,7 @@ from gdcore.problem import Array
 from gdcore.quadratic import ROUNDING, TOLERANCE
 from gdcore.schedules import Constant
 from gdcore.terrain import length
-from gdcore.verdicts import Verdict
+from gdcore.verdicts import Verdict, still_to_go
 
 if TYPE_CHECKING:
     from gdcore.logistic.model import Logistic
@@ -62,8 +62,7 @@ def judge(problem: "Logistic", run: "Run") -> Verdict | None:
         return _bounces(f"It gets no closer in its last {recent} steps.", safe)
 
     share = distances[-1] / max(distances[0], rounding)
-    percent = apart(100 * share, 100 if share > 0.5 else 100 * TOLERANCE)
-    reason = f"{percent}% of the way to go, after {counted(run.planned, 'step')}."
+    reason = f"{still_to_go(share)}, after {counted(run.planned, 'step')}."
     if share > 1:
         reason = f"{apart(distances[-1], distances[0])} from the minimum, up from {brief(distances[0])}."
     if run.rate > problem.safe_rate and (share > 1 or run.losses[-1] > run.losses[0]):

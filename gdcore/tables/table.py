@@ -149,9 +149,7 @@ class Table:
         }
         others = [index for index in usable if index != called.get("y")]
         x = called.get("x", min(others, key=lambda index: self._kinds[index] != DATE))
-        y = called.get(
-            "y", min((i for i in reversed(usable) if i != x), key=lambda index: self._kinds[index] == DATE)
-        )
+        y = called.get("y", min((i for i in reversed(usable) if i != x), key=self._poor_target))
         return self.names[x], self.names[y]
 
     def classes(self, y: str) -> tuple[str, ...]:
@@ -272,6 +270,11 @@ class Table:
     @property
     def _dates(self) -> list[Column]:
         return [self._column(index) for index, kind in enumerate(self._kinds[:100]) if kind == DATE]
+
+    def _poor_target(self, index: int) -> tuple[bool, bool]:
+        """A date, or a code with only a few values in many rows."""
+        values = self._column(index).values[:: max(1, self.rows // 1000)]
+        return self._kinds[index] == DATE, self.rows > 30 and len(np.unique(values)) <= 3
 
     def _count(self, index: int) -> int:
         return int(np.isfinite(self._column(index).values).sum())

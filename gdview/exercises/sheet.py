@@ -55,7 +55,7 @@ def ask(here: Here, sitting: Sitting) -> None:
         )
         st.caption("A committed answer cannot be changed.")
     with body:
-        component.show(here.lesson.scene, settings, 0, lambda _: None)
+        component.show(here, own_page=False)
 
 
 def reveal(here: Here, sitting: Sitting, result: Result) -> Visit[Any]:
@@ -80,7 +80,7 @@ def reveal(here: Here, sitting: Sitting, result: Result) -> Visit[Any]:
             page.text(complaint, "complaint")
     with _body():
         st.empty()  # in place of the form
-        component.show(shown.lesson.scene, shown.settings, shown.replays, shown.edit)
+        component.show(shown, own_page=False)
     return shown
 
 

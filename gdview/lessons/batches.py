@@ -19,9 +19,10 @@ from gdview.recipes import SCHEDULE_RULE, ScheduleRecipe
 from gdview.scene import Axis, Board, Card, Lesson, Mark, Scene, Scenery, Track
 from gdview.settings import Steps, cached
 
+_FEW_ROWS = "data=synthetic&size=32&noise=6&batch=8&rates=0.05,0.05,0.05&steps=1600&axis=log&seeds=3"
 PRESETS = {
-    "Noise floor": "rates=0.05,0.05,0.05&steps=2210&axis=log&seeds=3",
-    "Decay removes it": "rates=0.05,0.05,0.05&steps=2210&axis=log&seeds=3&schedule=cosine:0",
+    "Noise floor": _FEW_ROWS,
+    "Decay removes it": f"{_FEW_ROWS}&schedule=exponential:0.996",
     "Fair cost": "clock=rows",
 }
 MOST_FRAMES = 451  # each carries a batch's rows and its contour
@@ -98,7 +99,9 @@ def _column(settings: BatchSettings, size: int, rate: float, name: str) -> tuple
         params[: len(path)] = path
         further = panels.fit_channels(fit, params)
         channels |= {f"seed{other}_{key}": further[key] for key in ("w", "b", "loss", "excess")}
-    return run, Track.of(run, channels | ({"step": seen} if by_rows else {}), name)
+    track = Track.of(run, channels | ({"step": seen} if by_rows else {}), name)
+    starved = by_rows and track.heading == "Too small" and steps < 30  # the clock is to blame, not the rate
+    return run, replace(track, heading="Too few updates") if starved else track
 
 
 @np.errstate(all="ignore")
@@ -154,7 +157,7 @@ def _scenery(settings: BatchSettings) -> Scenery:
     def card(track: int) -> Card:
         batch = Mark("dashes", ("ring_w", "ring_b"), track, "slope", hold=True)
         arrows = [
-            replace(batch, kind="arrow", at=("all_w", "all_b"), colour="ink", label="all rows"),
+            replace(batch, kind="arrow", at=("all_w", "all_b"), colour="ink"),
             replace(batch, kind="arrow", at=("batch_w", "batch_b"), label="batch"),
         ]
         surface, contours = panels.ground_panels(fit, track, over=[batch, *arrows])

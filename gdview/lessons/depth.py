@@ -22,7 +22,7 @@ PRESETS = {
     "Batch norm": "batch_norm=true",
     "Better weights": "initial=true",
     "Clipping": "activations=sigmoid,tanh,relu&clip=true",
-    "Or just the rate?": "activations=tanh,tanh,tanh&weights=xavier,xavier,large&rates=0.005,0.5,0.00001",
+    "Or just the rate?": "activations=tanh,tanh,tanh&weights=xavier,xavier,large&rates=0.005,2,0.00001",
 }
 #: What each network has a choice of: a label, and the options' titles.
 PARTS = {
@@ -123,12 +123,15 @@ def products(settings: DepthSettings) -> list[list[str]]:
 
 
 def effects(settings: DepthSettings) -> list[list[str]]:
-    """Each network's verdict without the remedies, and with them."""
+    """How each network ends without the remedies, and with them."""
+
+    def ending(network: Trained) -> str:
+        run, accuracy = network.run, network.channels["accuracy"][-1]
+        outcome = f"Ends {accuracy:.0f}% right, with a loss of {brief(float(run.losses[-1]))}"
+        return f"{run.verdict.heading}. {'The numbers overflow' if run.cut_short else outcome}."
+
     pairs = zip(LETTERS, _networks(settings, ()), _networks(settings, settings.remedies()), strict=False)
-    return [
-        [letter, *(f"{n.run.verdict.heading}. {n.run.verdict.reason}" for n in both)]
-        for letter, *both in pairs
-    ]
+    return [[letter, *map(ending, both)] for letter, *both in pairs]
 
 
 def _networks(settings: DepthSettings, remedies: tuple[str, ...]) -> list[Trained]:
@@ -210,7 +213,7 @@ def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
             Panel("Decision regions", "regions", [Mark("shade", ("regions",), track)]),
             Panel("Loss curve", "loss", loss),
         ]
-        product = f"×{{factor:2}} a layer makes ×{{gain:2}} over {settings.depth}"
+        product = f"{settings.depth} layers at ×{{factor:3}} make ×{{gain:2}}"
         return Card(
             [track], panels, [Board("The product", [[product, "{accuracy:2}% right"]], [74, 26], track=track)]
         )

@@ -1,29 +1,29 @@
 """The player as a Streamlit component."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from gdview.player import motion, version
-from gdview.scene import Scene
-from gdview.settings import Settings
+from gdview.visit import Visit
 from gdview.wire import pack
 
 
-def show(
-    scene: Scene, settings: Settings, replays: int, on_edit: Callable[[Mapping[str, object]], None]
-) -> None:
-    """Send the scene as three elements. Streamlit does not send an unchanged one again."""
-    page = type(settings).__name__
+def show(visit: Visit[Any], *, own_page: bool = True) -> None:
+    """Send the scene as three elements. Streamlit does not send an unchanged one again.
+
+    A lesson that is not on its `own_page` cannot be linked to or presented from there.
+    """
+    scene, page = visit.lesson.scene, visit.kind.__name__
+    cue = motion(scene, visit.settings, visit.replays) | {
+        "unwritten": visit.unwritten,
+        "borrowed": not own_page,
+    }
     key = f"motion-{page}"
     with st.container(key="player", gap=None):
         _send("scenery", f"scenery-{page}", scene.scenery.digest.encode() + scene.scenery.packed)
-        _send(
-            "motion",
-            key,
-            pack(motion(scene, settings, replays)),
-            lambda: on_edit(st.session_state[key].get("edit") or {}),
-        )
+        _send("motion", key, pack(cue), lambda: visit.edit(st.session_state[key].get("edit") or {}))
         if scene.ladder:
             _send("ladder", f"ladder-{page}", scene.scenery.digest.encode() + scene.ladder().packed)
 

@@ -1,4 +1,5 @@
 import io
+from urllib.parse import urlsplit
 
 import openpyxl
 from playwright.sync_api import expect
@@ -68,3 +69,16 @@ def test_a_table_is_pasted_typed_or_taken_from_another_sheet(open_lab):
     expect(lab.player).to_contain_text("hours, standardised")
     lab.choose("y column", "hours")
     lab.says("3 rows used")
+
+
+def test_a_preset_only_borrows_its_data_and_going_back_retraces_the_pages(open_lab):
+    lab = open_lab("/?data=years")
+    lab.go("Fitting a line").links("data", "years")
+    lab.press("Check by hand")
+    lab.links("data", "houses")
+    lab.go("Scaling").links("data", "years")
+    paths = []
+    for _ in range(3):
+        lab.page.go_back()
+        paths.append((urlsplit(lab.page.url).path, lab.query.get("data")))
+    assert paths == [("/scaling", None), ("/line", "houses"), ("/line", "years")]

@@ -117,7 +117,7 @@ def test_an_overflowing_run_leaves_the_other_panels_as_they_were(open_lab):
     lab.says("loss − minimum")
     before = lab.pictures(".gd-player canvas")
     lab.type("Rate C", "1e9")
-    lab.has(rates="0.005,0.05,1000000000", step="100")
+    lab.has(rates="0.005,0.05,1e9", step="100")
     assert lab.pictures(".gd-player canvas")[:9] == before[:9]
     lab.says("The numbers overflowed after step 16")  # 158 x (2e9)**k, squared, passes 1.8e308 at k = 17
 

@@ -95,3 +95,19 @@ def test_on_a_phone_the_columns_stack_and_touch_works(open_lab):
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 380}]})
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     assert lab.pictures(".gd-still canvas") != before
+
+
+def test_quick_edits_are_all_kept(open_lab):
+    lab = open_lab("/?steps=30000")  # slow enough that the edits overtake the answers
+    for label, text in (
+        ("Rate A", "0.01"),
+        ("Rate B", "0.2"),
+        ("Start w", "5"),
+        ("Start b", "7"),
+        ("Rate C", "0.7"),
+    ):
+        lab.type(label, text)
+    lab.page.get_by_text("1/2n", exact=True).click()
+    lab.page.get_by_text("Standardise x").click()
+    lab.links("standardise", "false")
+    assert [lab.query[key] for key in ("rates", "start", "half")] == ["0.01,0.2,0.7", "5,7", "true"]

@@ -27,6 +27,7 @@ def test_decay_removes_the_noise_floor(link):
         compare_batches(link(BatchSettings, PRESETS[key])) for key in ("Noise floor", "Decay removes it")
     )
     assert [run.verdict.kind for run in floor.runs] == ["converged", "noisy", "noisy"]
+    assert [run.verdict.kind for run in decayed.runs] == ["converged"] * 3
     for before, after in zip(floor.scene.tracks[1:], decayed.scene.tracks[1:], strict=True):
         for key in ("excess", "seed1_excess", "seed2_excess"):
             assert after.channels[key][-20:].mean() < before.channels[key][-20:].mean() / 30

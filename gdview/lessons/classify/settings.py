@@ -37,7 +37,7 @@ class ClassifySettings(TableSettings):
     data: Literal["cancer", "iris", "blobs", "own"] = Field(
         "cancer",
         title="Data",
-        description="one of cancer, iris, blobs, or own once you have loaded a table in this tab",
+        description="one of cancer, iris, blobs, own",
     )
     features: Annotated[tuple[str, ...], Listed, Field(min_length=1, max_length=2)] | None = Field(
         None, title="Features", description="one or two of the data set's features"

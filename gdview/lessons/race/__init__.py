@@ -59,6 +59,7 @@ def _afford(settings: RaceSettings, runs: int) -> None:
 
 def results(lesson: Lesson) -> list[list[str]]:
     """Racer, rate, step of arrival, final place, final loss and verdict: first to arrive first."""
+    grain = [1e-6 * (axis.high - axis.low) for axis in lesson.scene.scenery.stills["contours"].axes]
 
     def standing(entry: tuple[Track, Run]) -> tuple[float, float]:
         arrived = entry[1].verdict.arrived
@@ -69,7 +70,7 @@ def results(lesson: Lesson) -> list[list[str]]:
             track.name,
             track.rate,
             "no" if run.verdict.arrived is None else f"step {run.verdict.arrived:,}",
-            f"({'; '.join(brief(value, 4) for value in run.params[-1].tolist())})",
+            f"({', '.join(brief(value, 4) for value in np.where(abs(run.params[-1]) < grain, 0, run.params[-1]).tolist())})",
             brief(float(run.losses[-1]), 4),
             run.verdict.message,
         ]

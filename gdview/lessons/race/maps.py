@@ -19,7 +19,8 @@ MOST_COLOURS = 60
 
 def ends(
     problem: Problem, ground: Ground, racer: Optimizer, rate: float, steps: int, options: dict[str, Any]
-) -> Still:
+) -> tuple[Still, int]:
+    """The map, and how many minima are reached."""
     found = basins(problem, ground.ranges, rate, steps, optimizer=racer, **options)
     # Colours go by place, so that a minimum keeps its own when the rate changes.
     places = np.lexsort(np.round(found.minima / np.ptp(ground.ranges, axis=1), 2).T).argsort() % MOST_COLOURS
@@ -27,7 +28,7 @@ def ends(
     cells = figures.regions(found.x, found.y, np.append(places + 1, 0)[found.labels], colours)
     x, y = ground.contours.axes
     ratio = ground.contours.figure["layout"]["yaxis"].get("scaleratio")
-    return figures.flat(x, Axis(y.title.partition(" (")[0], y.low, y.high), [cells], ratio=ratio)
+    return figures.flat(x, Axis(y.title.partition(" (")[0], y.low, y.high), [cells], ratio=ratio), len(places)
 
 
 @np.errstate(all="ignore")

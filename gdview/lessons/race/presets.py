@@ -22,6 +22,6 @@ WEAKNESSES = {
     "The rate has to be chosen, and a few per cent too much ruins the run.": "racers=plain,plain&rates=0.49,0.51&steps=200",
     "It crawls along a narrow valley.": "landscape=rosenbrock&racers=plain,momentum&rates=0.0015,0.0015&steps=1000",
     "It stops at the first minimum that it finds, however shallow.": "landscape=ripples&racers=plain&view=ends",
-    "It barely moves on a plateau.": "landscape=plateau&racers=plain,adam&start=-3.5,-2",
+    "It barely moves on a plateau.": "landscape=plateau&racers=plain,adam",
     "Started exactly on a ridge, it stays at the saddle.": "landscape=saddle&racers=plain&start=-2.5,0",
 }

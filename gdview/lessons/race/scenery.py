@@ -44,10 +44,16 @@ def _scenery(settings: RaceSettings) -> Scenery:
     if settings.view == "ends":
         chosen = max(LETTERS[: len(names)].find(settings.inside), 0)
         racer, rate = settings.racers[chosen], settings.chosen_rates[chosen]
-        stills["ends"] = maps.ends(settings.problem, ground, racer, rate, settings.steps, settings.options())
+        stills["ends"], reached = maps.ends(
+            settings.problem, ground, racer, rate, settings.steps, settings.options()
+        )
         caption = (
             f"{names[chosen]}: a colour for each minimum, grey for none in {counted(settings.steps, 'step')}"
         )
+        if not reached:
+            caption = (
+                f"{names[chosen]} arrives from no start in {counted(settings.steps, 'step')}. Try more steps."
+            )
 
     views = {"3d": "3D", "contours": "Contours", "ends": "Where does it end?"}
     hint = "★ marks a minimum. Click to move the start."

@@ -120,7 +120,8 @@ class RaceSettings(ScaledSettings):
             for letter, racer, rate in zip(LETTERS, self.racers, self.rates, strict=False)
         ]
         if "kinds" in changes:  # those who stay keep their rates and their settings
-            kinds = changes["kinds"]
+            if not (kinds := changes["kinds"]):
+                raise InputError("Keep at least one racer.")
             entries = [entry for entry in entries if name_of(entry[0], OPTIMIZERS) in kinds]
             entries += [(OPTIMIZERS[kind](), None) for kind in kinds if kind not in self.kinds()]
             return {

@@ -4,7 +4,7 @@ import { fill, locate } from "./tracks.js";
 
 /** A table of text with the current step's numbers in it. */
 export class Board {
-  node = element("div", { class: "gd-board" });
+  node = element("div", { class: "gd-board", role: "group" });
   /** @type {[HTMLElement, string][]} */
   #cells = [];
   /** @type {[Track, number] | undefined} */
@@ -26,11 +26,18 @@ export class Board {
     };
     const widths = spec.widths.map((width) => element("col", { style: `width: ${width}%` }));
     const rows = [...(spec.head.length ? [row("th", spec.head)] : []), ...spec.rows.map((texts) => row("td", texts))];
+    this.node.ariaLabel = spec.name;
     this.node.classList.toggle("gd-large", spec.large);
     this.node.classList.toggle("gd-answer", spec.answer);
     this.node.replaceChildren(
       element("table", { "aria-label": spec.name }, element("colgroup", {}, ...widths), ...rows),
     );
+  }
+
+  /** Take the focus only while there is something to scroll to. */
+  fit() {
+    if (this.node.scrollWidth > this.node.clientWidth) this.node.tabIndex = 0;
+    else this.node.removeAttribute("tabindex");
   }
 
   /**

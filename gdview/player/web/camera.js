@@ -48,11 +48,12 @@ export class Camera {
   /** Act on a key, and say whether it was one of ours. @param {KeyboardEvent} event */
   press({ key, shiftKey }) {
     /** @type {Record<string, [number, number, number?]>} */
-    const moves = { "+": [0, 0, 0.9], "-": [0, 0, 1.1] };
+    const moves = { "+": [0, 0, 0.9], "=": [0, 0, 0.9], "-": [0, 0, 1.1] };
     const turns = { ArrowLeft: [0.15, 0], ArrowRight: [-0.15, 0], ArrowUp: [0, -0.1], ArrowDown: [0, 0.1] };
     if (shiftKey) Object.assign(moves, turns);
     if (key in moves) this.move(...moves[key]);
-    return key in moves;
+    if (key === "0") this.reset();
+    return key in moves || key === "0";
   }
 
   /** Let a drag on `node` turn the camera, and a pinch or Ctrl + wheel zoom it. @param {HTMLElement} node */

@@ -78,15 +78,11 @@ export const MARKS = {
       HIDDEN,
     );
     if (inside(ball)) pen.ball(ball, Math.max(0.55, strength(ball)), drawing.mark.tag);
-    else
-      pen.beacon(
-        clip(
-          ball.map(() => 0),
-          ball,
-        )?.[1] ?? clamp(ball),
-        ball,
-        drawing.label(frame),
-      );
+    else {
+      // In 3D a corner of the frame is no place for a sign, so go out from the middle towards the ball.
+      const edge = ball.length === 3 ? clip([0, 0, 0], ball)?.[1] : null;
+      pen.beacon(edge ?? clamp(ball), ball, drawing.label(frame));
+    }
   },
 
   curve(pen, drawing, frame) {
@@ -168,8 +164,11 @@ export const MARKS = {
         pixel,
         Array.from({ length: 10 }, (_, i) => (i % 2 ? 3.4 : 8)),
         -Math.PI / 2,
+        true,
+        pen.view.hidden(point) ? 0.5 : 1,
       );
-      if (points.length < 7) pen.label(drawing.label(frame), pixel);
+      if (points.length < 7)
+        pen.label(drawing.label(frame), [pixel[0], pixel[1] + (point.length === 3 ? pen.fontSize : 0)]);
     }
   },
 };

@@ -65,16 +65,10 @@ export class Panel {
 
   /** @param {Track[]} tracks */
   setTracks(tracks) {
-    const { name, marks } = this.spec;
-    const complete = marks.filter(({ at, track }) =>
+    const complete = this.spec.marks.filter(({ at, track }) =>
       at.every((c) => typeof c !== "string" || c in tracks[track].channels),
     );
     this.#drawings = complete.map((mark) => new Drawing(mark, tracks[mark.track], this.still.axes));
-    const shown = new Set(marks.filter((mark) => !mark.colour).map((mark) => mark.track));
-    const results = [...shown].map(
-      (i) => `${tracks[i].name || `Run ${letter(i)}`}: ${tracks[i].heading || "not revealed"}. ${tracks[i].reason}`,
-    );
-    this.node.ariaLabel = [`${name}.`, ...results].join(" ");
   }
 
   /**

@@ -99,14 +99,14 @@ export class Pen {
    * @param {number[]} radii
    * @param {number} angle towards the first corner
    */
-  shape([x, y], radii, angle, rim = true) {
+  shape([x, y], radii, angle, rim = true, alpha = 1) {
     this.context.beginPath();
     radii.forEach((radius, i) => {
       const turn = angle + (2 * Math.PI * i) / radii.length;
       this.context.lineTo(x + radius * this.weight * Math.cos(turn), y + radius * this.weight * Math.sin(turn));
     });
     this.context.closePath();
-    this.#fill(1, rim);
+    this.#fill(alpha, rim);
   }
 
   /** Tint the frame towards one class's colour or the other's. @param {Float64Array} grid square, 0 to 255 */

@@ -3,7 +3,7 @@ import { Camera } from "./camera.js";
 import { Clock } from "./clock.js";
 import { Dials } from "./dials.js";
 import { element } from "./dom.js";
-import { press } from "./keys.js";
+import { keyList, press } from "./keys.js";
 import { Ladder } from "./ladder.js";
 import { Presenter } from "./presenter.js";
 import { Share } from "./share.js";
@@ -11,6 +11,7 @@ import { Stage } from "./stage.js";
 import { Switches } from "./switches.js";
 import { Theme } from "./theme.js";
 import { Transport } from "./transport.js";
+import { Announcer, describe } from "./words.js";
 
 /** Draws a scene on one clock. It knows nothing about learning, and nothing about Streamlit. */
 export class Player {
@@ -22,6 +23,11 @@ export class Player {
   #motion;
   /** Those on screen: the motion's, or one that a slider is trying. @type {Track[]} */
   #tracks = [];
+  /** The same, less any verdicts that the presenter is keeping back. @type {Track[]} */
+  #shown = [];
+  /** The time that the panels' text alternatives speak of. @type {number | undefined} */
+  #described;
+  #announcer = new Announcer();
   #work = Promise.resolve();
   #busy = false;
   #turning = 0;
@@ -62,10 +68,10 @@ export class Player {
     );
     this.stage = new Stage(this.theme, this.camera, edit, (track) => this.ladder.select(track));
     this.share = new Share(this);
-    this.transport.node.append(this.share.node, this.presenter.node);
+    this.transport.node.append(...keyList(Boolean(edit)), this.share.node, this.presenter.node);
     const controls = [this.transport.node, this.dials.node, this.ladder.node, this.switches.node];
     this.#node.append(this.stage.node, element("div", { class: "gd-controls" }, ...controls));
-    this.root.append(this.#node, this.stage.below);
+    this.root.append(this.#node, this.stage.below, this.#announcer.node);
     this.#resizes.observe(this.stage.node);
     document.addEventListener("keydown", (event) => press(this, event), { signal: this.#lifetime.signal });
   }
@@ -81,6 +87,8 @@ export class Player {
       [this.#scenery, this.#motion, this.share.link] = [scenery, motion, motion.link];
       this.switches.set(scenery.switches, motion.switches);
       this.presenter.set(motion.present);
+      this.presenter.node.hidden = Boolean(motion.borrowed);
+      this.share.copy.hidden = !this.edit || Boolean(motion.borrowed);
       if (before && before.present !== motion.present) this.stage.forget(); // the type changes size
       this.#setTracks(motion.tracks);
       this.#setClock(motion.tracks);
@@ -139,6 +147,8 @@ export class Player {
     const shown = this.presenter.concealing
       ? tracks.map((track) => ({ ...track, heading: "", reason: "", kind: "" }))
       : tracks;
+    [this.#shown, this.#described] = [shown, undefined];
+    this.#announcer.tell(shown);
     for (const heading of this.stage.headings) heading.show(shown[heading.track]);
     for (const panel of this.stage.panels) panel.setTracks(shown);
     this.ladder.show(tracks);
@@ -151,6 +161,19 @@ export class Player {
     this.clock.setSteps([...steps].sort((a, b) => a - b));
   }
 
+  /**
+   * Panels state how the runs end. While that is a secret they state the step on screen, unless it is moving.
+   * @param {string} unit
+   */
+  #describe(unit) {
+    const { playing, step } = this.clock;
+    const time = !this.presenter.concealing ? Infinity : playing ? 0 : step;
+    if (time === this.#described) return;
+    this.#described = time;
+    for (const { node, spec, still } of this.stage.panels)
+      node.ariaLabel = describe(spec, still, this.#shown, time, unit);
+  }
+
   #draw() {
     const turned = this.#turning;
     cancelAnimationFrame(turned);
@@ -161,6 +184,7 @@ export class Player {
     for (const panel of this.stage.panels) panel.draw(this.#tracks, time, this.switches.positions, this.theme);
     for (const board of this.stage.boards) board.draw(this.#tracks, time);
     this.transport.draw(this.#scenery.clock);
+    this.#describe(this.#scenery.clock);
     this.share.onFrame?.();
     this.#node.dataset.step = String(step);
     this.#node.dataset.rates = this.#tracks.map((track) => track.rate).join(",");

@@ -33,6 +33,7 @@ export class Presenter {
   /** @param {boolean} on */
   set(on) {
     if (on !== this.on) this.revealed = false;
+    if (!on && document.activeElement === this.#reveal) this.#toggle.focus(); // before it is hidden
     this.on = on;
     this.root.classList.toggle("gd-presenting", on);
     this.root.classList.toggle("gd-concealing", this.concealing);

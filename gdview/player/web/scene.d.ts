@@ -44,6 +44,7 @@ export interface Panel {
   when: Switches;
   caption: string;
   click: string | null;
+  result: string;
 }
 
 export interface Board {
@@ -99,6 +100,8 @@ export interface Ladder {
 
 export interface Motion {
   replays: number;
+  unwritten?: boolean;
+  borrowed?: boolean;
   present: boolean;
   link: Record<string, string> | null;
   scenery: string;

@@ -8,11 +8,11 @@ const LAST_FRAME_MS = 700;
 
 /** Taking the lesson away: as a link, a picture or a video. */
 export class Share {
-  #copy = element("button", { type: "button" }, "Copy link");
+  copy = element("button", { type: "button" }, "Copy link");
   #picture = element("button", { type: "button", title: "Download the picture" }, "PNG");
   #video = element("button", { type: "button", title: "Play from the start, and download a recording" }, "Video");
   #notice = element("div", { class: "gd-notice", popover: "", role: "status" });
-  node = element("div", { class: "gd-row gd-share" }, this.#copy, this.#picture, this.#video, this.#notice);
+  node = element("div", { class: "gd-row gd-share" }, this.copy, this.#picture, this.#video, this.#notice);
   /** The settings as Python spelt them; null if the data is too large to travel. @type {Record<string, string> | null} */
   link = null;
   /** @type {(() => void) | undefined} */
@@ -21,9 +21,8 @@ export class Share {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    this.#copy.hidden = !player.edit;
     this.#video.hidden = !window.MediaRecorder;
-    this.#copy.onclick = () => this.#copyLink();
+    this.copy.onclick = () => this.#copyLink();
     this.#picture.onclick = async () => {
       const { canvas, paint } = await snapshot(player.stage.node, player.theme, 2);
       paint(player.transport.count);
@@ -41,10 +40,13 @@ export class Share {
     const field = element("input", { readonly: "", "aria-label": "Link" });
     field.value = `${location.origin}${location.pathname}?${String(query).replace(/%2C/g, ",")}`;
     this.#notice.replaceChildren(field);
+    field.focus();
     field.select();
     // The clipboard API is withheld on plain http, which is how a classroom reaches a server.
     const copied = document.execCommand("copy") ? "Copied." : "Copy this link.";
-    this.#notice.prepend(`${copied} It opens at this step${this.link.table ? ", and contains your table" : ""}.`);
+    const words = `${copied} It opens at this step${this.link.table ? ", and contains your table" : ""}.`;
+    this.#notice.prepend(words);
+    field.title = words; // read out with the field, which has the focus
   }
 
   async #record() {

@@ -64,6 +64,7 @@ export class Stage {
    */
   async arrange(switches, present) {
     for (const { node, spec } of [...this.panels, ...this.boards]) node.hidden = !applies(spec.when, switches);
+    for (const board of this.boards) board.fit();
     /** Panels that can share a picture. @type {Map<string, {panels: Panel[], size: number[]}>} */
     const groups = new Map();
     for (const panel of this.panels) {

@@ -47,6 +47,7 @@ export function motion(component) {
   }
   live = { player, component, motion: unpack(component.data), shown: false };
   update();
+  if (live.motion.unwritten) component.setTriggerValue("edit", {}); // see gdview/visit.py
   return () => player.destroy();
 }
 

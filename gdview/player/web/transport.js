@@ -63,7 +63,7 @@ export class Transport {
       this.#count.style.minWidth = `${2 * numeral(steps[last]).length + unit.length + 3}ch`;
       write(this.#count, count);
     }
-    write(this.#thinned, last < steps[last] ? `(${numeral(last)} drawn)` : "");
+    write(this.#thinned, last < steps[last] ? `(${numeral(last)} steps drawn)` : "");
   }
 }
 
