@@ -210,7 +210,12 @@ def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
         made = f"{activation.title}, {SCHEMES[weights].title} weights{'. Dashed: no remedy' if settings.remedies() else '. Grey: at the start'}"
         panels = [
             Panel("Gradient at each layer", "layers", gradients, True, caption=made),
-            Panel("Decision regions", "regions", [Mark("shade", ("regions",), track)]),
+            Panel(
+                "Decision regions",
+                "regions",
+                [Mark("shade", ("regions",), track)],
+                result="{accuracy:2}% right",
+            ),
             Panel("Loss curve", "loss", loss),
         ]
         product = f"{settings.depth} layers at ×{{factor:3}} make ×{{gain:2}}"

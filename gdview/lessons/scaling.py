@@ -21,6 +21,7 @@ PRESETS = {
     "Years as x": "data=years",
 }
 SCALINGS: tuple[Scaling, ...] = get_args(Scaling)
+ALONG_THE_VALLEYS = 1.3  # radians: with x unscaled, the flat direction is nearly the intercept's
 START = np.zeros(2)  # the same line in all three: y = 0
 
 
@@ -96,6 +97,7 @@ def _scenery(settings: ScalingSettings) -> Scenery:
     cards = []
     for track, fit in enumerate(settings.fits()):
         own = panels.fit_stills(fit, START, Axis("step", 0, settings.steps), equal_scales=settings.equal)
+        own["surface"] = replace(own["surface"], azimuth=ALONG_THE_VALLEYS)
         # All three start from the same loss and end at the same one, so they share the loss axes.
         keys = {key: key if key in {"loss", "excess"} else f"{key} {fit.scaling}" for key in own}
         stills |= {keys[key]: still for key, still in own.items()}

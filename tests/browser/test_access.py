@@ -82,7 +82,7 @@ def test_notices_the_presenter_and_a_phone_pass_axe_in_both_themes(open_lab, axe
     board = lab.page.get_by_role("group", name="This step, row by row")
     expect(board).to_be_visible()
     lab.page.set_viewport_size({"width": 390, "height": 800})
-    expect(board).to_have_attribute("tabindex", "0")
+    lab.page.wait_for_function("board => board.scrollWidth > board.clientWidth", arg=board.element_handle())
     assert faults(lab) == []
     step = lab.step
     board.press("ArrowRight")

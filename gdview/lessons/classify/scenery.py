@@ -91,7 +91,7 @@ def scenery(settings: ClassifySettings) -> SlicedScenery:
                 "Loss contours", "contours", over("p0", "p1"), True, {"view": "contours"}, caption, "start"
             ),
             Panel(name, "data", model, True, {"view": "data"}, numbers),
-            Panel(f"{name}, small", "data", model, when={"view": "3d|contours"}),
+            Panel(f"{name}, small", "data", model, when={"view": "3d|contours"}, result=numbers),
             Panel("Loss contours, small", beside, over("p0", "p1"), when={"view": "data"}, click="start"),
         ]
         return Card([track], [*shown, *panels.loss_panels([track]), accuracy])

@@ -34,12 +34,6 @@ export class Board {
     );
   }
 
-  /** Take the focus only while there is something to scroll to. */
-  fit() {
-    if (this.node.scrollWidth > this.node.clientWidth) this.node.tabIndex = 0;
-    else this.node.removeAttribute("tabindex");
-  }
-
   /**
    * @param {Track[]} tracks
    * @param {number} time

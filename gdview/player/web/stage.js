@@ -64,7 +64,6 @@ export class Stage {
    */
   async arrange(switches, present) {
     for (const { node, spec } of [...this.panels, ...this.boards]) node.hidden = !applies(spec.when, switches);
-    for (const board of this.boards) board.fit();
     /** Panels that can share a picture. @type {Map<string, {panels: Panel[], size: number[]}>} */
     const groups = new Map();
     for (const panel of this.panels) {
@@ -128,5 +127,7 @@ export class Stage {
     });
     this.node.replaceChildren(...nodes);
     this.below.replaceChildren(...below.map((spec) => element("section", {}, element("b", {}, spec.name), add(spec))));
+    // On a narrow screen a board down there scrolls sideways, which the keyboard needs the focus for.
+    for (const { node } of this.boards) if (this.below.contains(node)) node.tabIndex = 0;
   }
 }
