@@ -25,7 +25,7 @@ with rig.serve() as server, sync_playwright() as playwright:
     )
 
     page.emulate_media(color_scheme="dark")
-    page.goto(f"{server.url}/optimizers?landscape=himmelblau&start=0,-0.5&at=40")
+    page.goto(f"{server.url}/optimizers?at=25")
     page.wait_for_selector(f"{rig.PLAYER}[data-step]")
     page.wait_for_timeout(1000)
     page.screenshot(path=IMAGES / "optimizers.png")

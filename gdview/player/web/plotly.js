@@ -56,6 +56,7 @@ export async function drawFlat({ figure }, [width, height], theme, captioned) {
   await Plotly.newPlot(plot, resolve(figure.data, theme), resolve(layout, theme), { ...CONFIG, staticPlot: true });
   const { xaxis: x, yaxis: y } = plot._fullLayout;
   const [left, across, top, down] = [x._offset, x._length, y._offset, y._length];
+  await flatten(plot.querySelector(".scatterlayer"), width, height);
   /** @type {Node[]} */
   const layers = [...plot.querySelectorAll(".main-svg")].map((layer) => layer.cloneNode(true));
   Plotly.purge(plot);
@@ -65,6 +66,22 @@ export async function drawFlat({ figure }, [width, height], theme, captioned) {
     hidden: () => false,
     paint: (target) => target.replaceChildren(...layers.map((layer) => layer.cloneNode(true))),
   };
+}
+
+/**
+ * Put a picture in place of a crowd of points. As elements, they would cost every frame of the page some milliseconds.
+ * @param {Element | null} group
+ * @param {number} width
+ * @param {number} height
+ */
+async function flatten(group, width, height) {
+  if (!group || group.querySelectorAll(".point").length < 100) return;
+  const svg = `<svg xmlns="${group.namespaceURI}" width="${width}" height="${height}">${group.innerHTML}</svg>`;
+  const href = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  await Object.assign(new Image(), { src: href }).decode();
+  const image = document.createElementNS(group.namespaceURI, "image");
+  for (const [name, value] of Object.entries({ href, width, height })) image.setAttribute(name, String(value));
+  group.replaceChildren(image);
 }
 
 /**
