@@ -6,11 +6,13 @@ import streamlit as st
 
 from gdview import page, server, visit
 from gdview.lessons.catalogue import LESSONS
+from gdview.turns import Turns
 
 PAGES = Path(__file__).with_name("pages")
 TITLES = {name: entry.title for name, entry in LESSONS.items()} | {"exercises": "Exercises"}
 
 
+@Turns(seconds=0.05).take()
 def main() -> None:
     st.set_page_config("Gradient Descent Lab", page.ICON, layout="wide", initial_sidebar_state=220)
     page.style()

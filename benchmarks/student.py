@@ -35,6 +35,7 @@ class Student:
         state = request.rerun_script
         state.page_name, state.page_script_hash, state.query_string = self.page, self._page_hash, self.query
         state.cached_message_hashes.extend(self._kept)
+        state.is_history_navigation = edit is None  # which makes the server read the query again
         if edit:
             trigger = json.dumps([{"event": "edit", "value": edit}])
             state.widget_states.widgets.add(

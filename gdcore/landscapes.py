@@ -1,11 +1,11 @@
 """Named curves and surfaces to descend. To add one, add a row to a table here."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 
 from gdcore.errors import InputError
 from gdcore.formula import Formula
+from gdcore.lazy import lazy
 from gdcore.numerals import brief, exact, rounded
 
 Point = tuple[float, ...]
@@ -24,7 +24,7 @@ class Landscape:
     watch: str  # one sentence
     log_height: bool = False
 
-    @cached_property
+    @lazy
     def problem(self) -> Formula:
         return Formula(self.formula)
 

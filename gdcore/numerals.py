@@ -17,8 +17,9 @@ def brief(value: float, digits: int = 3) -> str:
 def exact(value: float) -> str:
     """The shortest text that reads back as the same float."""
     plain = _short_exponent(repr(float(value) + 0.0).removesuffix(".0"))
-    power = _short_exponent(np.format_float_scientific(value, trim="-"))
-    return min(plain, power, key=len) if abs(value) >= 1e6 else plain
+    if abs(value) < 1e6:
+        return plain
+    return min(plain, _short_exponent(np.format_float_scientific(value, trim="-")), key=len)
 
 
 def apart(value: float, other: float) -> str:

@@ -5,11 +5,11 @@ Everything here follows from that, so it answers for a billion steps as quickly 
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gdcore.lazy import lazy
 from gdcore.problem import Array
 
 #: A run has arrived once it stays within this share of its starting distance from the minimum.
@@ -44,11 +44,11 @@ class Bowl:
             return None
         return cls(centre, curvatures[steepest], directions.T[steepest])
 
-    @cached_property
+    @lazy
     def stability_limit(self) -> float:
         return float(2 / self.curvatures[0])
 
-    @cached_property
+    @lazy
     def best_rate(self) -> float:
         """The rate that is quickest from the worst start: steepest and flattest errors shrink alike."""
         return float(2 / (self.curvatures[0] + self.curvatures[-1]))

@@ -10,6 +10,8 @@ from gdcore.numerals import rounded
 from gdcore.problem import Array
 from gdcore.quadratic import Bowl
 
+NEAR_THE_LIMIT = np.r_[0.52:0.89:0.02, 0.9:1.055:0.01, 1.1:1.51:0.1].tolist()  # as shares of it
+
 
 class Suggestion(NamedTuple):
     small: float
@@ -52,12 +54,11 @@ def suggest(bowl: Bowl, start: ArrayLike, steps: int) -> Suggestion:
     return Suggestion(small, float(rates[np.argmax(bowl.steps_needed(start, rates) <= deadline)]), large)
 
 
-def ladder(bowl: Bowl, start: ArrayLike, steps: int) -> Array:
+def ladder(bowl: Bowl, suggestion: Suggestion) -> Array:
     """Over 100 round rates to try, from a crawl to a blow-up, closest together around the limit."""
     limit = bowl.stability_limit
-    suggestion = suggest(bowl, start, steps)
     crawl = round_rates(min(suggestion.small / 5, limit / 200), limit / 2, 72, digits=2)
-    edge = [rounded(share * limit, 3) for share in np.r_[0.52:0.89:0.02, 0.9:1.055:0.01, 1.1:1.51:0.1]]
+    edge = [rounded(share * limit, 3) for share in NEAR_THE_LIMIT]
     return np.unique(np.concatenate([crawl, edge, suggestion, [rounded(limit, 14)]]))
 
 
@@ -67,4 +68,7 @@ def around(rate: float) -> Array:
 
 
 def round_rates(low: float, high: float, count: int, digits: int) -> Array:
-    return np.unique([rounded(rate, digits) for rate in np.geomspace(low, high, count).tolist()])
+    rates = np.geomspace(low, high, count)
+    places = 10 ** (np.floor(np.log10(rates)) + 1 - digits)
+    nearly = np.unique(np.round(rates / places) * places)  # exact rounding is slow, so weed out repeats first
+    return np.unique([rounded(rate, digits) for rate in nearly.tolist()])

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
+from gdcore.lazy import lazy
 from gdcore.loop import Method, advance
 from gdcore.problem import Array, Indices, Problem
 from gdcore.verdicts import Verdict, on_a_bowl
@@ -36,7 +36,7 @@ class Run:
     def cut_short(self) -> bool:
         return int(self.steps[-1]) < self.planned
 
-    @cached_property
+    @lazy
     def verdict(self) -> Verdict:
         return self.problem.judge(self) or (self._heard() if self._heard else on_a_bowl(self))
 
@@ -48,7 +48,7 @@ class Run:
             return self.params
         return advance(self.problem, self.method, np.array([self.rate]), self.params[:1], steps).path[:, 0]
 
-    @cached_property
+    @lazy
     def batch_rows(self) -> list[Indices]:
         """For each row, the indices of the data rows in the update made from it."""
         if not self.method.batches:

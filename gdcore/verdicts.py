@@ -41,11 +41,16 @@ def on_a_bowl(run: "Run") -> Verdict:
     assert bowl is not None
     assert needed is not None
     limit = bowl.stability_limit
-    first, last = bowl.distance(run.params[[0, -1]]).tolist()
-    unstable = run.rate > limit * (1 + ROUNDING)
-    # With no error along the steepest direction theory lets an unstable run arrive, but rounding seeds one.
-    drifted = run.cut_short or (last > TOLERANCE * first and not bowl.is_bottom(run.params[-1]))
-    if unstable and (math.isinf(needed) or (needed <= run.planned and drifted)):
+
+    def share() -> float:
+        first, last = bowl.distance(run.params[[0, -1]]).tolist()
+        return float(last / first) if first else math.inf
+
+    def drifted() -> bool:
+        """With no error along the steepest direction theory lets an unstable run arrive, but rounding seeds one."""
+        return run.cut_short or (share() > TOLERANCE and not bowl.is_bottom(run.params[-1]))
+
+    if run.rate > limit * (1 + ROUNDING) and (math.isinf(needed) or (needed <= run.planned and drifted())):
         growth = apart(2 * (run.rate / limit) - 1, 1)
         overflow = f"The numbers overflowed after step {run.steps[-1]:,}. " if run.cut_short else ""
         return Verdict(
@@ -73,8 +78,7 @@ def on_a_bowl(run: "Run") -> Verdict:
             "Each step overshoots by just as much as it corrects. Try a lower rate.",
         )
 
-    share = last / first
-    reason = f"{still_to_go(share)}: needs {counted(needed - run.planned, 'more step')}."
+    reason = f"{still_to_go(share())}: needs {counted(needed - run.planned, 'more step')}."
     if run.rate > bowl.best_rate and needed > 1.05 * bowl.steps_needed(run.params[0], bowl.best_rate):
         advice = f"It overshoots at each step, which slows it. Try {brief(bowl.best_rate)} or less."
         return Verdict("slow", "Too large: zigzags", reason, advice)

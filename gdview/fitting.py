@@ -1,6 +1,5 @@
 """The settings that every line-fit lesson shares, and the problem that they describe."""
 
-from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -8,6 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from gdcore import LeastSquares, datasets
 from gdcore.datasets import DIABETES_FEATURES, Dataset, Scaling
+from gdcore.lazy import lazy
 from gdcore.numerals import rounded
 from gdcore.problem import Array
 from gdcore.rows import MAX_ROWS
@@ -106,7 +106,7 @@ class Fit:
         self.points: tuple[Array, Array] = x[shown], y[shown]
         self._sizes = (np.sqrt(y @ y / len(y)) or 1.0) / np.array([np.sqrt(x @ x / len(x)), 1])
 
-    @cached_property
+    @lazy
     def reference(self) -> Array:
         """scikit-learn's answer."""
         return self.data.reference_fit()

@@ -3,7 +3,6 @@
 import base64
 import zlib
 from collections.abc import Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError, ValidationInfo, field_va
 
 from gdcore import InputError
 from gdcore.datasets import Dataset
+from gdcore.lazy import lazy
 from gdcore.rows import MAX_ROWS, checked_rows
 from gdview.cache import SHARED, Store
 from gdview.settings import Settings
@@ -68,7 +68,7 @@ class OwnData:
         x, y = data.x.T.tolist(), data.y.tolist()
         return Columns(x_names=list(data.x_names), y_name=data.y_name, classes=data.classes, x=x, y=y)
 
-    @cached_property
+    @lazy
     def token(self) -> str | None:
         """The data as text for a link, if it is small enough."""
         if len(self.dataset.y) > MOST_LINK_ROWS:

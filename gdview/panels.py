@@ -1,9 +1,11 @@
 """The panels that lessons share: the ground with its trail, the data with its line, and the loss curve."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 
+from gdcore import Run
 from gdcore.numerals import brief
 from gdcore.problem import Array
 from gdview import figures
@@ -64,6 +66,13 @@ def fit_channels(fit: Fit, params: Array) -> dict[str, Array]:
     problem, (w, b) = fit.problem, params.T
     line = problem.predict(params, fit.ends)
     return {"w": w, "b": b, "loss": problem.loss(params), "excess": problem.excess(params), "line": line}
+
+
+def each_fit_channels(fit: Fit, runs: Sequence[Run]) -> list[dict[str, Array]]:
+    """`fit_channels` for a whole sweep in one go, which is several times quicker than a run at a time."""
+    joined = fit_channels(fit, np.concatenate([run.params for run in runs]))
+    spans = pairwise(accumulate((len(run.steps) for run in runs), initial=0))
+    return [{name: values[first:last] for name, values in joined.items()} for first, last in spans]
 
 
 def scatter(fit: Fit, start: Array) -> Still:

@@ -11,6 +11,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
+
 from gdcore import Run
 from gdcore.numerals import exact
 from gdcore.problem import Array, Indices
@@ -163,6 +165,20 @@ class Dials:
 class Ladder(Parcel):
     tracks: Sequence[Track]
     dials: Dials | None = None
+
+    def sent(self) -> object:
+        """Each channel joined end to end over the tracks. A thousand small arrays take far longer to pack."""
+        parts = {
+            name: [track.channels[name] for track in self.tracks]
+            for track in self.tracks[:1]
+            for name in track.channels
+        }
+        return {
+            "words": [(track.rate, track.kind, track.heading, track.reason) for track in self.tracks],
+            "channels": {name: np.concatenate(arrays) for name, arrays in parts.items()},
+            "rows": {name: list(map(len, arrays)) for name, arrays in parts.items()},
+            "dials": self.dials,
+        }
 
 
 @dataclass(frozen=True)

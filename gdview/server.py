@@ -72,3 +72,4 @@ def _warm() -> None:
     assert CURVES["parabola"].problem.gradient_latex
     _compressed("plotly.min.js")
     gc.freeze()  # what is loaded by now lives for ever, so later collections need not walk it
+    gc.set_threshold(20_000)  # at Python's 700, a class of a hundred meets a 50 ms pause every five seconds

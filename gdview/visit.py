@@ -1,11 +1,11 @@
 """One visitor on one page: their settings, kept in step with the address bar."""
 
 from collections.abc import Callable, Mapping
-from threading import Lock
 from typing import Any, Generic, NamedTuple, TypeAlias
 from urllib.parse import parse_qsl
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gdcore import InputError
 from gdview.own import TableSettings
@@ -44,32 +44,36 @@ class Visit(Generic[S]):
         self._seen: dict[str, object] = {}
         self._edits: list[Edit] = []
         self._query: dict[str, str] | None = None
-        self._lock = Lock()  # Streamlit starts a new run without waiting for the last to stop
 
     def edit(self, changes: Edit) -> None:
         self._edits.append(changes)
 
-    def refresh(self, query: dict[str, str], arriving: bool) -> dict[str, str]:
-        """Bring the lesson up to date, and return the query that the address bar should show."""
-        with self._lock:
-            by_menu = arriving and not query
-            if self._query is None or not (self._edits or query == self._query or by_menu):
-                self._open(query)
-                if query:
-                    self._share()
-            if by_menu and self._data != self._seen:
-                self._seen = dict(self._data)
-                if any(getattr(self.settings, key) != value for key, value in self._data.items()):
-                    self.edit(self._seen)
-            while self._edits:
-                self._apply(self._edits.pop(0))
-            assert self._query is not None
-            # Streamlit would write the query before the new path, and leave a wrong entry in the history.
-            # So the player asks for it, with an empty edit, once it is on the new page.
-            self.unwritten = by_menu and (self.unwritten or bool(self._query))
-            if self.unwritten:
-                self._query = {}
-            return self._query
+    def refresh(
+        self, query: dict[str, str], *, arriving: bool = False, retracing: bool = False
+    ) -> dict[str, str]:
+        """Bring the lesson up to date, and return the query that the address bar should show.
+
+        `query` counts only on arriving from another page or retracing the history. At other times it is
+        the browser's copy of what was last written, which a quick visitor leaves an edit or two behind.
+        """
+        by_menu = arriving and not query
+        if self._query is None or ((arriving or retracing) and not by_menu and query != self._query):
+            self._open(query)
+            if query:
+                self._share()
+        if by_menu and self._data != self._seen:
+            self._seen = dict(self._data)
+            if any(getattr(self.settings, key) != value for key, value in self._data.items()):
+                self.edit(self._seen)
+        while self._edits:
+            self._apply(self._edits.pop(0))
+        assert self._query is not None
+        # Streamlit would write the query before the new path, and leave a wrong entry in the history.
+        # So the player asks for it, with an empty edit, once it is on the new page.
+        self.unwritten = by_menu and (self.unwritten or bool(self._query))
+        if self.unwritten:
+            self._query = {}
+        return self._query
 
     def _open(self, query: Mapping[str, Any]) -> None:
         own = {"own": self._data["own"]} if self._data else {}
@@ -118,6 +122,12 @@ def destination() -> str | None:
     return page
 
 
+def retracing() -> bool:
+    """Whether this run comes from the browser's Back or Forward."""
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
+
+
 def begin(kind: type[S], build: Callable[[S], Lesson]) -> Visit[S]:
     state = st.session_state
     visit: Visit[S] = state.setdefault(kind.__name__, Visit(kind, build, state.setdefault("data", {})))
@@ -125,7 +135,7 @@ def begin(kind: type[S], build: Callable[[S], Lesson]) -> Visit[S]:
     if going := state.pop("going", None):
         visit.edit(going[1])
     query = st.query_params.to_dict()
-    wanted = visit.refresh(query, arriving=state.get("page") != kind.__name__)
+    wanted = visit.refresh(query, arriving=state.get("page") != kind.__name__, retracing=retracing())
     state["page"] = kind.__name__
     if wanted != query:
         st.query_params.from_dict(wanted)

@@ -7,10 +7,11 @@ float64s, or bytes. In the header each stands as its offset, shape and kind. pla
 import hashlib
 import json
 from dataclasses import fields
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+
+from gdcore.lazy import lazy
 
 
 def pack(value: object) -> bytes:
@@ -20,7 +21,7 @@ def pack(value: object) -> bytes:
     def plain(item: Any) -> object:
         nonlocal size
         if not isinstance(item, np.ndarray):
-            return {field.name: getattr(item, field.name) for field in fields(item)}
+            return item.sent() if isinstance(item, Parcel) else _fields(item)
         small = item.dtype == np.uint8
         block = item.tobytes() + bytes(-item.size % 8) if small else item.astype("<f8", copy=False).tobytes()
         if block not in blocks:
@@ -33,6 +34,10 @@ def pack(value: object) -> bytes:
     return b"".join([len(header).to_bytes(4, "little"), header, *blocks])
 
 
+def _fields(record: Any) -> dict[str, object]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}
+
+
 def digest(packed: bytes) -> str:
     return hashlib.sha256(packed).hexdigest()[:16]
 
@@ -40,11 +45,14 @@ def digest(packed: bytes) -> str:
 class Parcel:
     """A dataclass that is packed once, however often it is sent."""
 
-    @cached_property
+    def sent(self) -> object:
+        return _fields(self)
+
+    @lazy
     def packed(self) -> bytes:
         return pack(self)
 
-    @cached_property
+    @lazy
     def digest(self) -> str:
         return digest(self.packed)
 

@@ -1,7 +1,6 @@
 """A loss typed as text: tokens -> tree -> derivatives -> numpy calls. The text is never run as code."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +11,7 @@ from gdcore.formula.calculus import degree, derivative
 from gdcore.formula.parser import parse
 from gdcore.formula.program import Program
 from gdcore.formula.tree import Node, fold
+from gdcore.lazy import lazy
 from gdcore.problem import Array, Problem
 from gdcore.quadratic import Bowl
 
@@ -41,11 +41,11 @@ class Formula(Problem):
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Formula, (self.text, self.variables)
 
-    @cached_property
+    @lazy
     def latex(self) -> str:
         return typeset.as_typed(self._tree)
 
-    @cached_property
+    @lazy
     def gradient_latex(self) -> tuple[str, ...]:
         return tuple(typeset.tidied(slope) for slope in self._slopes)
 

@@ -1,7 +1,6 @@
 """Telling two classes apart with a line, by log loss."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from gdcore.descent import MAX_EFFORT
 from gdcore.errors import check_settings
+from gdcore.lazy import lazy
 from gdcore.logistic.separation import overlapping
 from gdcore.logistic.verdicts import judge
 from gdcore.logits import in_pieces, sigmoid, softplus, two_classes
@@ -78,20 +78,20 @@ class Logistic(Problem):
     def judge(self, run: "Run") -> Verdict | None:
         return judge(self, run)
 
-    @cached_property
+    @lazy
     def overlap(self) -> Indices:
         """The rows that no boundary can put strictly on their own side without misplacing another."""
         return overlapping(self.x, self._signed[-1])
 
-    @cached_property
-    def minimum(self) -> Array | None:  # type: ignore[override]
+    @lazy
+    def minimum(self) -> Array | None:
         """None if the classes can be separated and there is no penalty. Of equal minima, the shortest."""
         if not self.l2 and len(self.overlap) < self.rows:
             return None
         found = _newton(self._standard, self._penalty * self._units.diagonal() ** 2) @ self._units
         return np.asarray(found - found @ self.level.T @ self.level)
 
-    @cached_property
+    @lazy
     def least_loss(self) -> float:
         """The loss at the minimum or, without one, the value that it falls towards for ever."""
         if self.minimum is not None:
@@ -101,7 +101,7 @@ class Logistic(Problem):
         rest = self._standard[:, self.overlap]
         return float(_loss(_newton(rest, self._penalty), rest, self._penalty)) * len(self.overlap) / self.rows
 
-    @cached_property
+    @lazy
     def level(self) -> Array:
         """(k, d), orthonormal: directions that change nothing, because features depend on one another."""
         if self.l2:
@@ -112,12 +112,12 @@ class Logistic(Problem):
     def nearest_minimum(self, params: Array) -> Array:
         return np.asarray(super().nearest_minimum(params) + params @ self.level.T @ self.level)
 
-    @cached_property
+    @lazy
     def safe_rate(self) -> float:
         """Below this rate every plain step goes down. Curvature is greatest where every logit is 0."""
         return float(2 / np.linalg.eigvalsh(self.hessian(np.zeros(self.size)))[-1])
 
-    @cached_property
+    @lazy
     def local_bowl(self) -> Bowl | None:
         """The quadratic that the loss resembles close to its minimum, and only there."""
         if self.minimum is None:

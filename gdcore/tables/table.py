@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple, Self
 
@@ -13,6 +12,7 @@ import pyarrow.compute as pc
 
 from gdcore.datasets import Dataset
 from gdcore.errors import InputError
+from gdcore.lazy import lazy
 from gdcore.numerals import counted, exact
 from gdcore.rows import MAX_FEATURES, checked_rows
 from gdcore.tables.body import Body
@@ -91,12 +91,12 @@ class Table:
         taken = replace(hints, decimal=decimal, header=True)
         return cls([str(name).strip() for name in columns], body, taken, [note], insist=bool(hints.decimal))
 
-    @cached_property
+    @lazy
     def understood(self) -> Hints:
         orders = (column.day_first for column in self._dates if column.day_first is not None)
         return replace(self._taken, day_first=next(orders, self._taken.day_first))
 
-    @cached_property
+    @lazy
     def notes(self) -> tuple[str, ...]:
         """The first says how the file was read. The rest say what was left out, or could be read two ways."""
         doubts = [f"In {quoted(column.name)}, {column.doubt}" for column in self._dates if column.doubt]

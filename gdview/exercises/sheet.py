@@ -23,7 +23,8 @@ STYLE = f"<style>{Path(__file__).with_name('sheet.css').read_text(encoding='utf-
 
 def begin() -> tuple[Here, Sitting]:
     here = visit.begin(ExerciseSettings, unanswered)
-    if st.query_params.get("seed") != str(here.settings.seed):  # or a reload would bring other numbers
+    # Without its seed a reload would bring other numbers. But writing it after Back would undo the Back.
+    if st.query_params.get("seed") != str(here.settings.seed) and not visit.retracing():
         st.query_params.from_dict(here.settings.link())
     st.html(STYLE)
     return here, st.session_state.setdefault("sitting", Sitting())

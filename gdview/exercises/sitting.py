@@ -75,10 +75,10 @@ class Sitting:
         """The run, open to the player's edits. It has a choice of data of its own, which no other page sees."""
         if self._watching and self._watching[0] is result:
             shown = self._watching[1]
-            shown.refresh(shown.settings.link(), arriving=False)
+            shown.refresh(shown.settings.link())
             return shown
         shown = Visit(type(result.settings), lessons.build, {})
-        shown.refresh(result.settings.link(), arriving=False)
+        shown.refresh(result.settings.link())
         shown.replays = self._watching[1].replays + 1 if self._watching else 0
         self._watching = result, shown
         return shown

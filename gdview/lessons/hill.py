@@ -139,7 +139,11 @@ def _descend(settings: HillSettings, chosen: Array) -> tuple[list[Run], list[Tra
 @cached
 def _ladder(settings: HillSettings) -> Ladder:
     bowl, (usual,) = settings.problem.bowl, settings.suggest()
-    rungs = rates.ladder(bowl, settings.start or (), settings.steps) if bowl else rates.around(usual)
+    rungs = (
+        rates.ladder(bowl, rates.suggest(bowl, settings.start or (), settings.steps))
+        if bowl
+        else rates.around(usual)
+    )
     return Ladder(_descend(settings, rungs)[1])
 
 

@@ -103,13 +103,13 @@ def _working(fit: Fit, run: Run) -> dict[str, Array]:
 @cached
 def _ladder(settings: LineSettings) -> Ladder:
     fit, start, steps = settings.fit(), settings.start_point(), settings.steps
-    rungs = rates.ladder(fit.problem.bowl, start, steps)
+    rungs = rates.ladder(fit.problem.bowl, rates.suggest(fit.problem.bowl, start, steps))
     runs = sweep(fit.problem, start, rungs, steps, keep=thinned(steps, panels.MOST_LADDER_FRAMES))
     w, b = (_stops(axis) for axis in Valley(fit.problem, start).axes)
     pairs = np.stack(np.meshgrid(w, b, indexing="ij"), axis=-1).reshape(-1, 2)
     channels = {"step": np.zeros(1), **panels.fit_channels(fit, pairs)}
     grid = Track("", "", "Fitting by eye", "Make the errors, and so the loss, as small as you can.", channels)
-    tracks = [Track.of(run, panels.fit_channels(fit, run.params)) for run in runs]
+    tracks = list(map(Track.of, runs, panels.each_fit_channels(fit, runs)))
     return Ladder(tracks, Dials("Fit by eye", "start", {"w": w, "b": b}, grid))
 
 

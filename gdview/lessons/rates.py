@@ -55,8 +55,8 @@ def _descend(settings: RateSettings, chosen: Array, frames: int) -> tuple[list[R
     needed = fit.problem.bowl.steps_needed(settings.start_point(), chosen).clip(1)
     needed[np.isinf(needed)] = never
     return runs, [
-        Track.of(run, panels.fit_channels(fit, run.params) | {"rate": chosen[[i]], "needed": needed[[i]]})
-        for i, run in enumerate(runs)
+        Track.of(run, channels | {"rate": chosen[i, None], "needed": needed[i, None]})
+        for i, (run, channels) in enumerate(zip(runs, panels.each_fit_channels(fit, runs), strict=True))
     ]
 
 
@@ -70,7 +70,7 @@ def _outlook(settings: RateSettings) -> Outlook:
 
 @cached
 def _ladder(settings: RateSettings) -> Ladder:
-    rungs = rates.ladder(settings.fit().problem.bowl, settings.start_point(), settings.steps)
+    rungs = rates.ladder(settings.fit().problem.bowl, settings.suggest())
     return Ladder(_descend(settings, rungs, panels.MOST_LADDER_FRAMES)[1])
 
 

@@ -1,8 +1,10 @@
 """A real server and a real Chromium. Any console error or request to another host fails the test."""
 
+from contextlib import suppress
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from playwright.sync_api import TimeoutError as Timeout
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks import rig
@@ -53,9 +55,14 @@ class Lab:
         field = self.page.get_by_role("combobox", name=label).last
         self.page.wait_for_selector("[data-test-script-state=notRunning]")
         field.evaluate("field => field.scrollIntoView({ block: 'center' })")
-        self.page.wait_for_timeout(600)  # the list closes again if the page is still moving
-        field.click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        item = self.page.get_by_role("option", name=option, exact=True)
+        for _ in range(8):  # Streamlit's list closes again whenever the page under it moves
+            if not item.is_visible():
+                field.blur()
+                field.click()
+            with suppress(Timeout):
+                return item.click(timeout=2000)
+        raise AssertionError(f"{label} never offered {option}")
 
     def go(self, title):
         self.page.get_by_role("link", name=title, exact=True).first.click()

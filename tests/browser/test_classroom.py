@@ -48,6 +48,19 @@ def test_others_are_answered_while_one_visitor_asks_for_the_heaviest_work(server
     finish(lesson())
 
 
+def test_a_run_that_brings_an_outdated_address_undoes_no_edit(server):
+    async def lesson():
+        async with Student(server.port, "", "steps=50") as student:
+            await student.run()
+            await student.run({"half": True})
+            student.query = "steps=50"  # as if a button were pressed before the answer had come
+            await student.run({})
+            await student.run({"steps": 60})
+            return student.query
+
+    assert {"half=true", "steps=60"} < set(finish(lesson()).split("&"))
+
+
 def test_no_visitors_data_reaches_another(server):
     def link(name):
         draft = Draft()

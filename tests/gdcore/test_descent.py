@@ -63,7 +63,9 @@ def test_the_closed_form_names_the_step_at_which_the_loop_arrives(fit, share):
 def test_suggested_rates_earn_their_labels(fit, steps):
     problem, start, _ = fit
     small, good, large = sweep(problem, start, rates.suggest(problem.bowl, start, steps), steps)
-    tried = sweep(problem, start, rates.ladder(problem.bowl, start, steps), steps, keep=[])
+    tried = sweep(
+        problem, start, rates.ladder(problem.bowl, rates.suggest(problem.bowl, start, steps)), steps, keep=[]
+    )
     assert len(tried) >= 100
     assert (small.verdict.heading, large.verdict.heading) == ("Too small", "Too large")
     if any(run.verdict.kind == "converged" for run in tried):

@@ -1,11 +1,26 @@
-/** @import {Track} from "./scene.js" */
+/** @import {Ladder as Spec, Track} from "./scene.js" */
 import { element, letter, segments, write } from "./dom.js";
 import { locate } from "./tracks.js";
 
+/**
+ * @param {Spec} spec
+ * @param {number} rung
+ * @returns {Track}
+ */
+function trackOf({ words, channels, rows }, rung) {
+  const own = Object.entries(channels).map(([name, { data, shape }]) => {
+    const [width, count] = [data.length / shape[0], rows[name][rung]];
+    const first = rows[name].slice(0, rung).reduce((sum, more) => sum + more, 0);
+    return [name, { data: data.subarray(first * width, (first + count) * width), shape: shape.with(0, count) }];
+  });
+  const [rate, kind, heading, reason] = words[rung];
+  return { rate, kind, heading, reason, name: "", channels: Object.fromEntries(own) };
+}
+
 /** "Try a rate": a slider over tracks that Python computed ahead. */
 export class Ladder {
-  /** @type {Track[]} */
-  #rungs = [];
+  /** @type {Spec | undefined} */
+  #spec;
   /** @type {Track[]} */
   #tracks = [];
   #slider = element("input", { type: "range", min: "0", "aria-label": "Try a rate" });
@@ -19,17 +34,17 @@ export class Ladder {
    * @param {(column: number, rate: string) => void} onChoose when it is let go
    */
   constructor(onTry, onChoose) {
-    const rung = () => this.#rungs[this.#slider.valueAsNumber];
+    const rung = () => trackOf(/** @type {Spec} */ (this.#spec), this.#slider.valueAsNumber);
     this.#slider.oninput = () => onTry(this.#selected, rung());
     this.#slider.onchange = () => onChoose(this.#selected, rung().rate);
   }
 
-  /** @param {Track[]} rungs none while they are on their way */
-  setRungs(rungs) {
-    this.#rungs = rungs;
-    this.#slider.disabled = !rungs.length;
-    if (!rungs.length) return;
-    this.#slider.max = String(rungs.length - 1);
+  /** @param {Spec | undefined} spec nothing while it is on its way */
+  setRungs(spec) {
+    this.#spec = spec;
+    this.#slider.disabled = !spec?.words.length;
+    if (!spec?.words.length) return;
+    this.#slider.max = String(spec.words.length - 1);
     this.node.hidden = false;
     this.show(this.#tracks);
   }
@@ -56,7 +71,7 @@ export class Ladder {
     this.node.style.setProperty("--accent", `var(--${letter(column).toLowerCase()})`);
     this.#slider.ariaValueText = rate;
     write(this.#value, rate);
-    const rates = this.#rungs.map((rung) => Number(rung.rate));
+    const rates = this.#spec?.words.map(([rate]) => Number(rate)) ?? [];
     if (rates.length) this.#slider.valueAsNumber = Math.round(locate(rates, Number(rate)));
   }
 }

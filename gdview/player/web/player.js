@@ -98,7 +98,7 @@ export class Player {
 
   /** @param {LadderSpec | undefined} ladder nothing while it is on its way */
   setLadder(ladder) {
-    this.ladder.setRungs(ladder?.tracks ?? []);
+    this.ladder.setRungs(ladder);
     if (ladder) this.dials.setSpec(ladder.dials);
     if (this.#tracks.length) this.dials.show(this.#tracks[0]);
   }

@@ -94,7 +94,11 @@ export interface Dials {
 }
 
 export interface Ladder {
-  tracks: Track[];
+  /** Each track's rate, kind, heading and reason. */
+  words: string[][];
+  /** The tracks' channels joined end to end, and how many rows of each belong to each track. */
+  channels: Record<string, Numbers>;
+  rows: Record<string, number[]>;
   dials: Dials | null;
 }
 
