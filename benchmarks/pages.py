@@ -1,7 +1,9 @@
 """The pages in a browser: the first against the baseline app, then the others against the first."""
 
 from functools import partial
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
@@ -114,12 +116,13 @@ def actions(browser: Browser, server: Server) -> None:
         f"{a:.3f},{b:.3f}\n" for a, b in zip(x, 2 * x + random.normal(size=10**6), strict=True)
     )
     app = lesson(server, "/")
-    with visit(browser, app) as (page, _):
+    with visit(browser, app) as (page, _), TemporaryDirectory() as folder:
+        (file := Path(folder, "doses.csv")).write_text(content)
         page.get_by_role("button", name="Use your own data").click()
         field = page.locator("[role=dialog] input[type=file]")
         field.wait_for(state="attached")
         began = page.evaluate("performance.now()")
-        field.set_input_files({"name": "doses.csv", "mimeType": "text/csv", "buffer": content.encode()})
+        field.set_input_files(file)
         read = page.evaluate(
             "probes.painted(() => document.querySelector('[role=dialog]').textContent.includes('rows used'))"
         )

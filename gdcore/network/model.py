@@ -32,13 +32,37 @@ class _Place(NamedTuple):
     scales: slice
 
 
-class _Visit(NamedTuple):
+class _Pass(NamedTuple):
     """What the forward pass leaves at one layer for the backward pass."""
 
     weights: Array  # (networks, outputs, inputs)
     inputs: Array
     normalised: tuple[Array, Array] | None
     z: Array  # what goes into the activation; at the last layer, the logits
+
+
+class Flow(NamedTuple):
+    """Lengths (..., layers). Weight decay's pull is left out: it passes through no layers, and would hide a
+    vanished gradient."""
+
+    gradients: Array  # of log loss, for each layer's parameters
+    signals: Array  # log loss's derivative by each layer's z, over units and rows
+
+    @property
+    def factors(self) -> Array:
+        """(..., depth): what the signal is multiplied by on its way back into each hidden layer."""
+        return _ratio(self.signals[..., :-1], self.signals[..., 1:])
+
+    @property
+    def gain(self) -> Array:
+        """(...): the product of the factors, which is the first layer's signal over the output's."""
+        return _ratio(self.signals[..., 0], self.signals[..., -1])
+
+
+@np.errstate(all="ignore")
+def _ratio(after: Array, before: Array) -> Array:
+    """0 where no signal is left."""
+    return np.asarray(np.nan_to_num(after / before, posinf=np.inf))
 
 
 class Network(Problem):
@@ -102,7 +126,8 @@ class Network(Problem):
         return self._each(loss, params)
 
     def batch_gradient(self, params: ArrayLike, rows: Indices | slice) -> Array:
-        return self._each(lambda p: self._backward(p, rows)[0] + self.decay * self.is_weight * p, params)
+        gradient = self._each(lambda p: self._backward(p, rows)[0], params)
+        return gradient + self.decay * self.is_weight * np.asarray(params) if self.decay else gradient
 
     def probability(self, params: ArrayLike, points: ArrayLike) -> Array:
         """Parameters (..., d) and points (m, features) -> the positive class's probability (..., m)."""
@@ -118,36 +143,17 @@ class Network(Problem):
             lambda p: ((self._logits(p, self._inputs, self.rows) > 0) == self.y).mean(1), params
         )
 
-    def layer_gradients(self, params: ArrayLike) -> Array:
-        """(..., d) -> (..., layers): the length of log loss's gradient for each layer's parameters.
+    def flow(self, params: ArrayLike) -> Flow:
+        """How much reaches each layer on the way back, for each of a stack (..., d)."""
 
-        Weight decay's pull is left out. It passes through no layers, and would hide a vanished gradient.
-        """
+        def lengths(p: Array) -> Array:
+            gradient, signals = self._backward(p, slice(None))
+            parts = [gradient[:, at.weights.start : at.scales.stop] for at in self._places]
+            return np.stack([_lengths(parts), _lengths(signals)], axis=-1)
 
-        def sizes(p: Array) -> Array:
-            gradient = self._backward(p, slice(None))[0]
-            return _lengths([gradient[:, at.weights.start : at.scales.stop] for at in self._places])
-
-        return self._each(sizes, params)
-
-    def layer_signals(self, params: ArrayLike) -> Array:
-        """(..., d) -> (..., layers): the length, over units and rows, of log loss's derivative by z."""
-        return self._each(lambda p: _lengths(self._backward(p, slice(None))[1]), params)
-
-    @np.errstate(all="ignore")
-    def layer_factors(self, params: ArrayLike) -> Array:
-        """(..., d) -> (..., depth): what the signal is multiplied by on its way back into each hidden layer.
-
-        The output's signal times all of them is the first layer's. Where no signal is left, they are 0.
-        """
-        signals = self.layer_signals(params)
-        return np.nan_to_num(signals[..., :-1] / signals[..., 1:], posinf=np.inf)
-
-    @np.errstate(all="ignore")
-    def gain(self, params: ArrayLike) -> Array:
-        """(..., d) -> (...): the product of the factors, which is the first layer's signal over the output's."""
-        signals = self.layer_signals(params)
-        return np.asarray(np.nan_to_num(signals[..., 0] / signals[..., -1], posinf=np.inf))
+        # The backward pass holds every layer at once, so it fits fewer networks in a piece.
+        both = in_pieces(lengths, params, WIDTH * self.rows * (1 + self.layers // 4))
+        return Flow(both[..., 0], both[..., 1])
 
     def effort(self, runs: int) -> int:
         layer = (8_000 + runs * self.rows * 100) * (2 if self.batch_norm else 1)
@@ -159,7 +165,7 @@ class Network(Problem):
     def judge(self, run: "Run") -> Verdict:
         return judge(self, run)
 
-    def _forward(self, params: Array, inputs: Array, rows: int) -> Iterator[_Visit]:
+    def _forward(self, params: Array, inputs: Array, rows: int) -> Iterator[_Pass]:
         """`params` is (networks, d) and `inputs` (features, m), whose first `rows` rows are the batch."""
         activate = ACTIVATIONS[self.activation].value
         for layer, place in enumerate(self._places):
@@ -169,18 +175,18 @@ class Network(Problem):
                 normalised = normalise(z, rows)
                 z = params[:, place.scales, None] * normalised[0]
             z += params[:, place.biases, None]
-            yield _Visit(weights, inputs, normalised, z)
+            yield _Pass(weights, inputs, normalised, z)
             if layer < self.depth:
                 inputs = activate(z)
 
     def _backward(self, params: Array, rows: Indices | slice) -> tuple[Array, list[Array]]:
         """Log loss's gradient (networks, d), and the signal at each layer: its derivative by that layer's z."""
         signs, slope = self._signs[rows], ACTIVATIONS[self.activation].slope
-        visits = list(self._forward(params, self._inputs[:, rows], len(signs)))
+        passes = list(self._forward(params, self._inputs[:, rows], len(signs)))
         gradient, signals = np.empty_like(params), []
-        signal = sigmoid(-signs * visits[-1].z) * (-signs / len(signs))
+        signal = sigmoid(-signs * passes[-1].z) * (-signs / len(signs))
         for layer in reversed(range(self.layers)):
-            place, (weights, inputs, normalised, _) = self._places[layer], visits[layer]
+            place, (weights, inputs, normalised, _) = self._places[layer], passes[layer]
             signals.append(signal)
             gradient[:, place.biases] = signal.sum(axis=-1)
             if normalised:
@@ -188,12 +194,12 @@ class Network(Problem):
                 signal = back_through_normalise(params[:, place.scales, None] * signal, *normalised)
             gradient[:, place.weights] = (signal @ inputs.mT).reshape(len(params), -1)
             if layer:  # the chain rule: one more factor for every layer that the signal goes back through
-                signal = (weights.mT @ signal) * slope(visits[layer - 1].z)
+                signal = (weights.mT @ signal) * slope(passes[layer - 1].z)
         return gradient, signals[::-1]
 
     def _logits(self, params: Array, inputs: Array, rows: int) -> Array:
-        for visit in self._forward(params, inputs, rows):
-            logits = visit.z
+        for passed in self._forward(params, inputs, rows):
+            logits = passed.z
         return logits[:, 0]
 
     def _log_loss(self, params: Array, rows: Indices | slice) -> Array:

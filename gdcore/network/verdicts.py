@@ -35,14 +35,15 @@ def judge(network: "Network", run: "Run") -> Verdict:
     """The layers are blamed for what is there before any step, and the rate for what the steps then do."""
     ends, share = run.watched[[0, -1]], network.y.mean()
     guessing = -share * np.log(share) - (1 - share) * np.log1p(-share)
-    gain, last_gain = network.gain(ends).tolist()
+    flow = network.flow(ends)
+    gain, last_gain = flow.gain.tolist()
     first, last = network.log_loss(ends).tolist()
     losses = network.loss(run.watched)
     late = losses[len(losses) * 2 // 3 :]
     bouncing = (late - np.fmin.accumulate(late)).max() > RISE * guessing
     soaring = run.cut_short or (losses[-1] > 1e6 * losses[0] and (np.diff(late) > 0).all())
     thrown = soaring or (losses - np.fmin.accumulate(losses)).max() > 3 * RISE * guessing
-    idle = last > (1 - RISE) * guessing and network.layer_gradients(ends[1]).max() < FLAT
+    idle = last > (1 - RISE) * guessing and flow.gradients[1].max() < FLAT
     kind: Kind = "diverged" if soaring else "oscillating" if bouncing else "stuck" if idle else "slow"
 
     product = (

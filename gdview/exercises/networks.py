@@ -47,4 +47,4 @@ def lower_rate(random: RandomState) -> Question:
 def _measured(run: Run) -> tuple[float, float]:
     """The layers' product before any step, and the share of rows right at the end."""
     assert isinstance(run.problem, Network)
-    return float(run.problem.gain(run.params[0])), float(run.problem.accuracy(run.params[-1]))
+    return float(run.problem.flow(run.params[0]).gain), float(run.problem.accuracy(run.params[-1]))

@@ -159,10 +159,11 @@ def _trained(settings: DepthSettings, case: Case, rate: float, remedies: tuple[s
     centres = (np.arange(CELLS) + 0.5) / CELLS
     x, y = (axis.low + centres * (axis.high - axis.low) for axis in labelled.scatter(data).axes)
     chances = network.probability(params, np.stack(np.meshgrid(x, y), axis=-1))
-    gain = network.gain(params)
+    flow = network.flow(params)
+    gain = flow.gain
     channels = {
         "loss": run.losses,
-        "sizes": network.layer_gradients(params),
+        "sizes": flow.gradients,
         "accuracy": 100 * network.accuracy(params),
     }
     channels["first_sizes"] = channels["sizes"][:1]
@@ -171,9 +172,7 @@ def _trained(settings: DepthSettings, case: Case, rate: float, remedies: tuple[s
         "factor": gain ** (1 / network.depth),
         "regions": (255 * chances).round().astype(np.uint8),
     }
-    return Trained(
-        run, channels, network.layer_factors(params[0])[::-1].tolist(), 3 * params.nbytes + 100_000
-    )
+    return Trained(run, channels, flow.factors[0, ::-1].tolist(), 3 * params.nbytes + 100_000)
 
 
 def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:

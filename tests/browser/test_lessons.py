@@ -125,3 +125,12 @@ def test_a_remedy_changes_the_deep_networks_and_their_regions(open_lab):
     expect(headings).to_have_text(["Vanishing", "Healthy", "Healthy"])
     after = lab.pictures("[aria-label^='Decision regions'] .gd-marks")
     assert (before[1] == after[1], before[2] == after[2]) == (True, False)
+
+
+def test_a_bar_grows_while_the_server_works_and_then_goes(open_lab):
+    lab = open_lab("/depth")
+    bar = "getComputedStyle(document.querySelector('.stApp'), '::after')"
+    lab.type("Steps", "999")
+    lab.page.wait_for_function(f"{bar}.height === '4px' && parseFloat({bar}.scale) > 0.05")
+    lab.says("of 999")
+    lab.page.wait_for_function(f"{bar}.content === 'none'")

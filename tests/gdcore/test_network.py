@@ -76,10 +76,10 @@ def test_initial_weights_have_their_scheme_s_spread(scheme, spread):
 def test_the_layers_gradients_make_up_the_whole_and_their_factors_the_gain():
     problem = network(6, batch_norm=True)
     params = np.stack([problem.initial("large", seed) for seed in range(3)])
-    sizes, signals = problem.layer_gradients(params), problem.layer_signals(params)
+    sizes, signals = problem.flow(params).gradients, problem.flow(params).signals
     assert sizes.shape == signals.shape == (3, 7)
     assert np.linalg.norm(sizes, axis=1) == pytest.approx(np.linalg.norm(problem.gradient(params), axis=1))
-    assert problem.layer_factors(params).prod(axis=1) == pytest.approx(problem.gain(params))
+    assert problem.flow(params).factors.prod(axis=1) == pytest.approx(problem.flow(params).gain)
     errors = problem.probability(params, MOONS.x) - MOONS.y
     assert signals[:, -1] == pytest.approx(np.linalg.norm(errors, axis=1) / 120)
 
@@ -88,15 +88,16 @@ def test_the_layers_gradients_make_up_the_whole_and_their_factors_the_gain():
 def test_sizes_survive_past_ten_to_the_two_hundred(scale):
     problem = network(30, "relu")  # without biases, scaling its weights scales every factor alike
     params = problem.initial("he", 0)
-    assert np.log10(problem.gain(scale * params)) == pytest.approx(30 * np.log10(scale), abs=2)
-    assert np.log10(problem.layer_gradients(scale * params)[0]) == pytest.approx(30 * np.log10(scale), abs=4)
+    assert np.log10(problem.flow(scale * params).gain) == pytest.approx(30 * np.log10(scale), abs=2)
+    assert np.log10(problem.flow(scale * params).gradients[0]) == pytest.approx(30 * np.log10(scale), abs=4)
 
 
 def test_a_dead_or_overflowing_network_gives_no_nan():
     problem = network(30, "relu")
     params = np.stack([np.zeros(problem.size), 1e100 * problem.initial("he", 0)])
-    for measure in (problem.loss, problem.layer_gradients, problem.layer_factors, problem.gain):
-        assert not np.isnan(measure(params)).any()
+    flow = problem.flow(params)
+    for measure in (problem.loss(params), flow.gradients, flow.factors, flow.gain):
+        assert not np.isnan(measure).any()
     assert not np.isnan(problem.probability(params, MOONS.x)).any()
 
 
@@ -105,7 +106,7 @@ def test_each_case_earns_its_name(case):
     runs = ten_runs(case)
     assert sum(run.verdict.heading == case.title() for run in runs) >= (8 if case == "exploding" else 10)
     low, high = {"vanishing": (0, 1e-12), "healthy": (0.1, 10), "exploding": (100, np.inf)}[case]
-    assert all(low < run.problem.gain(run.params[0]) < high for run in runs)
+    assert all(low < run.problem.flow(run.params[0]).gain < high for run in runs)
     assert max(len(run.verdict.reason) for run in runs) <= 62
 
 
