@@ -8,8 +8,8 @@ import numpy as np
 from gdcore.errors import InputError
 from gdcore.problem import Array, Indices
 from gdcore.tables.cells import Cells, Mask, cells_of, distinct
-from gdcore.tables.columns import Column
-from gdcore.tables.kinds import EMPTY, MISSING, kinds_of
+from gdcore.tables.columns import Column, Columns
+from gdcore.tables.kinds import EMPTY, MISSING, NUMBER, kinds_of
 from gdcore.tables.wording import folded, listed, quoted
 
 #: Words that usually mean "missing", but beside one other label are a class: + and -, or some and none.
@@ -23,14 +23,21 @@ class Classes:
     codes: Indices  # (rows,): which label each row has, or -1
 
     @classmethod
-    def of_numbers(cls, column: Column, cells: Cells) -> Self:
+    def of(cls, columns: Columns, index: int) -> Self:
+        cells = columns.body.columns[index]
+        if columns.kinds[index] == NUMBER:
+            return cls._of_numbers(columns.numbers(index), cells)._without(columns.body.shifted)
+        return cls._of_words(columns.names[index], cells)._without(columns.body.shifted)
+
+    @classmethod
+    def _of_numbers(cls, column: Column, cells: Cells) -> Self:
         """1 and 1.0 are one label, and 9 comes before 10."""
         rows, codes = np.flatnonzero(np.isfinite(column.values)), np.full(len(cells), -1)
         _, firsts, codes[rows] = np.unique(column.values[rows], return_index=True, return_inverse=True)
         return cls(column.name, tuple(text.strip() for text in cells.take(rows[firsts]).to_pylist()), codes)
 
     @classmethod
-    def of_words(cls, name: str, cells: Cells) -> Self:
+    def _of_words(cls, name: str, cells: Cells) -> Self:
         """Letter case counts for nothing, so "yes" and "Yes" are one label, and come after "no"."""
         texts, which = distinct(cells)
         keys = list(map(folded, texts))
@@ -44,7 +51,7 @@ class Classes:
         codes = np.array([places.get(key, -1) for key in keys], dtype=np.intp)[which]
         return cls(name, tuple(spellings[key].strip() for key in order), codes)
 
-    def without(self, rows: Mask) -> Self:
+    def _without(self, rows: Mask) -> Self:
         """These rows lose their labels, and a label that only they have is no class."""
         codes = np.where(rows, -1, self.codes)
         used = np.unique(codes[codes >= 0])

@@ -1,17 +1,20 @@
-"""One column as numbers, whether it is written as figures, dates or times."""
+"""Columns as numbers, whether they are written as figures, dates or times."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from gdcore.errors import InputError
 from gdcore.numerals import exact
 from gdcore.problem import Array
-from gdcore.tables.cells import Cells, Mask, first
+from gdcore.tables.body import Body
+from gdcore.tables.cells import Cells, Mask, filled, first
 from gdcore.tables.dates import DAY, coded_days, read_moments
 from gdcore.tables.figures import read_figures
 from gdcore.tables.hints import Hints
-from gdcore.tables.kinds import DATE
-from gdcore.tables.wording import quoted
+from gdcore.tables.kinds import DATE, NUMBER, Row, usual_kinds
+from gdcore.tables.names import unique_names
+from gdcore.tables.wording import listed, quoted
 
 _USUAL_CODES = {-99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999}
 
@@ -38,7 +41,37 @@ class Column:
         return f"{self.name} (days since {earliest})", (values - values.min()) / DAY, notes
 
 
-def read_column(name: str, cells: Cells, kind: int, taken: Hints, *, insist: bool) -> Column:
+class Columns:
+    """Columns of text. Each is turned into numbers when it is first needed, and only once."""
+
+    def __init__(self, header: Row, body: Body, taken: Hints, *, insist: bool) -> None:
+        self.names, self.body, self.taken = unique_names(header), body, taken
+        self.kinds = usual_kinds(body.columns)
+        self.numeric = tuple(
+            name for name, kind in zip(self.names, self.kinds, strict=True) if kind >= NUMBER
+        )
+        self.first_unnamed = bool(taken.header and not header[0])
+        self._insist = insist
+        self._read: dict[int, Column] = {}
+
+    @property
+    def dates(self) -> list[Column]:
+        return [self.numbers(index) for index, kind in enumerate(self.kinds[:100]) if kind == DATE]
+
+    def numbers(self, index: int) -> Column:
+        name, cells = self.names[index], self.body.columns[index]
+        if self.kinds[index] < NUMBER:
+            example = cells.filter(filled(cells))[:1].to_pylist()
+            cause = f"holds text, such as {quoted(example[0])}" if example else "is empty"
+            raise InputError(
+                f"{quoted(name)} {cause}. The columns with numbers are: {listed(self.numeric) or 'none'}."
+            )
+        if index not in self._read:
+            self._read[index] = _read_column(name, cells, self.kinds[index], self.taken, insist=self._insist)
+        return self._read[index]
+
+
+def _read_column(name: str, cells: Cells, kind: int, taken: Hints, *, insist: bool) -> Column:
     if kind == DATE:
         continental = taken.decimal == "," or taken.separator == ";"
         seconds, clock, day_first, doubt = read_moments(cells, taken.day_first, continental=continental)

@@ -11,6 +11,7 @@ from gdcore.rows import MAX_ROWS
 from gdcore.tables import workbook
 from gdcore.tables.body import read_body
 from gdcore.tables.cells import cells_of, filled
+from gdcore.tables.columns import Columns
 from gdcore.tables.figures import MARKS, decimal_mark
 from gdcore.tables.hints import Hints
 from gdcore.tables.kinds import NUMBER, TEXT, Row, widths
@@ -100,7 +101,9 @@ def _read_text(data: bytes, hints: Hints, sheets: tuple[str, ...] = ()) -> Table
     )
     body = replace(body, columns=body.columns[columns])
     return Table(
-        names[columns], body, taken, [_summary(taken), *notes, *left_out], sheets, insist=bool(hints.decimal)
+        Columns(names[columns], body, taken, insist=bool(hints.decimal)),
+        [_summary(taken), *notes, *left_out],
+        sheets,
     )
 
 

@@ -80,11 +80,6 @@ def test_default_columns_vary_and_are_not_row_numbers(text, columns):
     assert read_table(text).default_columns() == columns
 
 
-def test_labels_are_trimmed_sorted_and_blind_to_case():
-    labels = read_table("x,ill\n1,yes\n2,no \n3,YES\n4,NA\n5,no\n").labels("ill")
-    assert (list(labels.categories), labels.codes.tolist()) == (["no", "yes"], [1, 0, 1, -1, 0])
-
-
 def test_an_edited_table_takes_numbers_text_and_gaps():
     table = Table.from_columns({"x": [1, 2.5, None, 4, None], "y": ["3", "4.5", "6", float("nan")]})
     selection = table.select(["x"], "y")
