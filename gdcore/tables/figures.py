@@ -22,8 +22,7 @@ def _digits(decimal: str, thousands: str) -> str:
 
 _DIGITS = {".": _digits(".", ","), ",": _digits(",", ".")}
 _PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-# Ł is what a pound sign becomes when a short file's encoding is mistaken.
-_MONEY = r"[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|R[sp]?\.? |R[sp]\.?|kr\.?|Ł"
+_MONEY = r"[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|R[sp]?\.? |R[sp]\.?|kr\.?"
 _SIGN = r"[%‰°\p{Sc}]"
 _UNIT = r"(?:sq\.? |[kKMB] )?[\pL%‰°\p{Sc}][\pL°\p{Sc}/^.·]{0,11}[23]?"
 

@@ -12,17 +12,13 @@ _FORMATS = "Save the table as CSV, TSV, text, xlsx, xls or ods."
 _MARKUP = re.compile(
     rb'\s*(?:(?P<JSON>\{\s*"|\[\s*[\[{])|(?P<HTML><!doctype|<html|<table)|(?P<XML><\?xml))', re.I
 )
-_FIGURES = b"0123456789.,;-\t\r\n"
+# A table has too few words to tell one old code page from another, so only the commonest is a candidate.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text, and the name of the encoding that it was in."""
-    wide = b"\0" in content[:100]
-    if content.isascii() and not wide and not encoding:
-        return content, "utf-8"
-    # Figures say nothing about the encoding, and drown out the few words that do.
-    words = content if wide else content[:16] + content[16:].translate(None, _FIGURES)
-    found = chardet.detect(words, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(words) + 1)
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
     encoding = encoding or found["encoding"]
     try:
         text = content.decode(encoding, "replace") if encoding else content.decode()
