@@ -14,6 +14,7 @@ from gdcore.tables.cells import Cells, Mask, distinct, filled, floats, matches, 
 from gdcore.tables.wording import quoted
 
 DAY = 86_400
+_LEAP_YEAR = 2004
 _EPOCH = date(1970, 1, 1).toordinal()
 _MONTHS = (
     "january januar janvier enero gennaio janeiro januari",
@@ -51,6 +52,7 @@ class Moments(NamedTuple):
     clock: bool = False  # times without dates
     day_first: bool | None = None  # None if the order does not arise
     doubt: str | None = None  # the reading that was taken, if there were two
+    yearless: bool = False  # they are all put in one year
 
 
 def _is_season(text: str) -> bool:
@@ -90,6 +92,40 @@ def _day(text: str, day_first: bool) -> float:
     return np.nan
 
 
+def is_month(text: str) -> bool:
+    return text.lower().rstrip(".") in _MONTH
+
+
+def _in_year(text: str, year: int) -> str:
+    """Jan 5 2004 for Jan 5, and 5/1/2004 for 5/1."""
+    return f"{text.rstrip('.')}{' ' if re.search('[A-Za-z]', text) else '/'}{year}"
+
+
+def is_yearless(text: str) -> bool:
+    """Whether this can be a month, or a day and a month, with no year."""
+    if re.fullmatch(r"(?i)q?\d+", text):  # Q1 is as often a question as a quarter
+        return False
+    return any(np.isfinite(_day(_in_year(text, _LEAP_YEAR), order)) for order in (True, False))
+
+
+def _missing_year(texts: list[str]) -> int | None:
+    """A year to put dates in that have none. It is a leap year only if they include 29 February."""
+    if sum(map(is_yearless, texts[:400])) <= sum(map(bool, texts[:400])) / 2:
+        return None
+    # Jan-23 is how spreadsheets write a month of 2023. So is Jan 23, unless that puts the rows years apart.
+    numbered = [text for text in texts if re.search(r"\d", text)]
+    days = np.array([_day(text, True) for text in numbered])
+    if numbered and np.isfinite(days).all():
+        close = np.abs(np.diff(days)) < 200
+        if not re.search(r"\w\.? \d", numbered[0]) or 2 * close.sum() > len(close):
+            return None
+    leap_day = _day(f"{_LEAP_YEAR}-02-29", True)
+    leaps = any(
+        _day(_in_year(text, _LEAP_YEAR), order) == leap_day for text in texts for order in (True, False)
+    )
+    return _LEAP_YEAR if leaps else _LEAP_YEAR + 1
+
+
 def are_moments(cells: Cells) -> Mask:
     part = parts(cells, _MOMENT)
     # Most text is ruled out here, which spares it the slow, exact reading.
@@ -97,7 +133,7 @@ def are_moments(cells: Cells) -> Mask:
     likely = matches(part["day"], rf"(?i).*(\d[-/.m年] ?\d|q\d|{starts}).*")
     days, which = distinct(pc.if_else(likely, part["day"], ""))
     valid = np.isfinite([np.fmin(_day(day, True), _day(day, False)) for day in days])
-    valid |= [_is_season(day) for day in days]
+    valid |= [_is_season(day) or (bool(re.search("[A-Za-z]", day)) and is_yearless(day)) for day in days]
     return np.asarray(valid[which] | (filled(part["hour"]) & ~filled(part["day"])))
 
 
@@ -114,9 +150,11 @@ def read_moments(cells: Cells, day_first: bool | None, *, continental: bool) -> 
     texts, which = distinct(part["day"])
     if all(_is_season(text) for text in texts if text[:1].isdigit()):
         texts = [f"{text[:4]}-01" if _is_season(text) else text for text in texts]
-    readings = {order: np.array([_day(text, order) for text in texts]) for order in (True, False)}
+    year = _missing_year(texts)
+    dated = [_in_year(text, year) for text in texts] if year else texts
+    readings = {order: np.array([_day(text, order) for text in dated]) for order in (True, False)}
     if np.array_equal(readings[True], readings[False], equal_nan=True):
-        return Moments(readings[True][which] * DAY + _time(part), day_first=day_first)
+        return Moments(readings[True][which] * DAY + _time(part), day_first=day_first, yearless=bool(year))
     doubt = None
     if day_first is None:
         example = int(np.argmax(np.nan_to_num(readings[True]) != np.nan_to_num(readings[False])))
@@ -127,7 +165,7 @@ def read_moments(cells: Cells, day_first: bool | None, *, continental: bool) -> 
         if misfits[True] == misfits[False] or misfits[day_first]:
             taken, other = ("day", "month") if day_first else ("month", "day")
             doubt = f"{quoted(texts[example])} is read {taken} first. Say so if the {other} comes first."
-    return Moments(readings[day_first][which] * DAY + _time(part), False, day_first, doubt)
+    return Moments(readings[day_first][which] * DAY + _time(part), False, day_first, doubt, bool(year))
 
 
 def _time(part: dict[str, Cells]) -> Array:

@@ -83,7 +83,7 @@ def _flaw(columns: Columns, index: int) -> str | None:
     if len(values) < 2 or values.min() == values.max():
         return "is constant" if len(values) > 1 else "has fewer than two numbers"
     name, steps = columns.names[index], np.diff(values)
-    counts = bool((steps == 1).mean() > 0.5)
+    counts = columns.kinds[index] != DATE and bool((steps == 1).mean() > 0.5)
     row_names = index == 0 and columns.first_unnamed and (steps != 0).all()
     if (IDENTIFIER.fullmatch(name) or (counts and COUNTER.fullmatch(name)) or row_names) and not (
         values % 1

@@ -27,6 +27,12 @@ _UNIT = re.compile(
     r"|(?:second|minute|hour|day|week|month|year|dollar|euro|pound|met(?:er|re)|gram|degree|unit|point)s"
     r"|thousands|millions"
 )
+#: How a line of details about the file starts, and the names that programs give to columns that have none.
+_DETAIL = re.compile(
+    r"(?i).*:|author|title|source|notes?|name|file(?:name)?|project|experiment|operator|instrument|location"
+    r"|(?:created|exported|prepared)\b.*"
+)
+_PLACEHOLDER = re.compile(r"(?i:(?:column|col|field|var|unnamed:)[ _]?\d+)|[VX]\d+|[A-F]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -57,8 +63,15 @@ def find_header(sample: Sample, expected: Kinds, data: Indices, width: int, hint
         if not title and (labels or misses[index] >= max(hits[index], 1)):
             named = [names[column] for column in columns if column < len(names) and names[column]]
             count = (len(named) if len(set(named)) > 1 else 1) - (0 if labels else hits[index])
-            units = index > 0 and _are_units(names, rows[index - 1])
-            merits[index] = (not units, not comment, count, misses[index], index)
+            second = index > 0 and (
+                _are_units(names, rows[index - 1])
+                or (
+                    not labels
+                    and (kinds[index - 1] < NUMBER).all()
+                    and _heads(sample, nearby[index - 1], row)
+                )
+            )
+            merits[index] = (not second, not comment, count, misses[index], index)
     if not merits and not hints.header:
         _check_commas(sample, data, sample.rows[first - 1] if first else [], width)
         return None
@@ -114,6 +127,28 @@ def _are_units(names: Row, above: Row) -> bool:
     cells = [name for name in names if name]
     units = sum(bool(_UNIT.fullmatch(cell[:80])) for cell in cells)
     return units > len(cells) / 2 and sum(map(bool, above)) >= len(cells)
+
+
+def _heads(sample: Sample, upper: int, lower: int) -> bool:
+    """Of two rows of words the upper has the names, unless it is a title, a detail or a row of group names."""
+    above, below = sample.rows[upper], sample.rows[lower]
+    names = [name for name in above if name]
+    # A title splits into cells too, at its spaces or where a space follows a comma.
+    top, bottom = (sample.typed[sample.lines[row]] for row in (upper, lower))
+    prose = (
+        re.search(rb"\S \S", top)
+        if sample.spaced
+        else b", " in top and b", " not in bottom and sample.separator == ","
+    )
+    return (
+        len(above) == len(below)
+        and all(name or not under for name, under in zip(above, below, strict=True))
+        and len(set(names)) == len(names)
+        and not prose
+        and not re.match(COMMENT, above[0])
+        and not (len(names) == 2 and _DETAIL.fullmatch(names[0]))
+        and not all(map(_PLACEHOLDER.fullmatch, names))
+    )
 
 
 def _has_row_names(sample: Sample, data: Indices, names: Row, width: int) -> bool:

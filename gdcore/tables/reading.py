@@ -12,6 +12,7 @@ from gdcore.tables import workbook
 from gdcore.tables.body import read_body
 from gdcore.tables.cells import cells_of, filled
 from gdcore.tables.columns import Columns
+from gdcore.tables.dates import is_month
 from gdcore.tables.figures import MARKS, decimal_mark
 from gdcore.tables.hints import Hints
 from gdcore.tables.kinds import NUMBER, TEXT, Row, widths
@@ -117,7 +118,8 @@ def _upright(sample: Sample) -> dict[str, Row] | None:
     if (
         kinds.shape[1] > 3
         and (kinds[:, 0] == TEXT).all()
-        and (kinds[:, 1:] >= NUMBER).all()
+        and ((kinds[0, 1:] >= NUMBER).all() or all(map(is_month, upper[1:])))
+        and (kinds[1, 1:] >= NUMBER).all()
         and upper[0] != lower[0]
     ):
         return {row[0].removesuffix(":"): row[1:] for row in (upper, lower)}

@@ -89,7 +89,7 @@ def _dropped(body: Body, rows: list[int], indices: list[int], chosen: list[Colum
         if body.shifted[row]:
             why = "the row has too many or too few cells to tell which is which"
         else:
-            expected = "a date that can be read" if column.dated else "a number"
+            expected = "a date that can be read" if column.dated or column.unit else "a number"
             reasons = [reason for reason, where in column.refused.items() if where[row]]
             why = reasons[0] if reasons else f"it is not {expected}" if text else "it is empty"
         dropped.append(Dropped(int(body.lines[row]), column.name, text[:200], why))

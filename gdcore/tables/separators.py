@@ -37,6 +37,7 @@ class Sample:
     rows: list[Row]  # trimmed cells; empty for a blank line or a rule
     lines: list[int]  # the line on which each row starts, from 0
     kinds: Kinds
+    typed: list[bytes]  # every line as it was written
 
     @property
     def spaced(self) -> bool:
@@ -88,7 +89,7 @@ def _split(start: bytes, separator: str) -> Sample:
             blank = not any(cell.strip(RULE) for cell in row)
             rows.append([] if blank else [cell.strip() for cell in row[: MAX_COLUMNS + 1]])
             lines.append(reader.line_num)
-    return Sample(separator, rows, lines, kinds_of_rows(rows))
+    return Sample(separator, rows, lines, kinds_of_rows(rows), start.split(b"\n"))
 
 
 def _merit(sample: Sample) -> float:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gdcore import InputError
 from gdcore.tables import Hints, read_table
 
 
@@ -100,6 +101,46 @@ def test_one_column_settles_the_decimal_mark_of_another():
     assert selection.notes == ("In “a”, “1.200” is read as 1200.",)
 
 
+@pytest.mark.parametrize(
+    ("name", "cells", "values"),
+    [
+        ("year", ["1.999", "2.000", "2.013"], [1999, 2000, 2013]),
+        ("Model year", ["1.999", "2", "2.01"], [1999, 2000, 2010]),
+        ("year", ["2.013", "2.014", "-999"], [2013, 2014, -999]),
+        ("area", ["1.600", "852", "2.104"], [1600, 852, 2104]),
+        ("price", ["$1.600", "$852"], [1600, 852]),
+    ],
+)
+@pytest.mark.parametrize(("mark", "called"), [(".", "point"), (",", "comma")])
+def test_a_thousands_mark_is_seen_although_other_columns_use_it_for_decimals(
+    name, cells, values, mark, called
+):
+    text = (f"{name}\ty\n" + "".join(f"{cell}\t{i}.5\n" for i, cell in enumerate(cells))).replace(".", mark)
+    selection = read_table(text).select(["1"], "y")
+    assert selection.dataset.x[:, 0].tolist() == values
+    assert f"set the decimal mark to a {called}" in " ".join(selection.notes)
+    assert read_table(text, Hints(decimal=mark)).select(["1"], "y").dataset.x[0, 0] == values[0] / 1000
+
+
+@pytest.mark.parametrize(("name", "last"), [("population", "12.345"), ("v", "852")])
+def test_what_may_be_a_thousands_point_is_noted_with_its_correction(name, last):
+    text = f"{name},y\n8.336,1.5\n{last},2.5\n"
+    assert read_table(text).select(["1"], "y").notes == (
+        f"In “{name}”, “8.336” is read as 8.336. If it means 8336, set the decimal mark to a comma.",
+    )
+    corrected = read_table(text, Hints(decimal=",")).select(["1"], "y").dataset
+    assert (corrected.x[0, 0], corrected.y.tolist()) == (8336, [1.5, 2.5])
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("mass", ["1.999", "2.010", "5"]), ("year", ["1.250", "3.500"]), ("sales", ["1.250", "0.5", "852"])],
+)
+def test_ordinary_numbers_with_three_places_get_no_note(name, cells):
+    selection = table_of(cells, name=name).select(["1"], "y")
+    assert (selection.dataset.x[:, 0].tolist(), selection.notes) == (list(map(float, cells)), ())
+
+
 def test_a_code_for_missing_is_dropped_if_declared_and_pointed_out_if_not():
     text = "x,y\n1,2\n2,-999\n3,4\n"
     assert read_table("# Missing: -999\n" + text).select(["x"], "y").rows_used == 2
@@ -149,6 +190,69 @@ def test_dates_are_days_since_the_earliest(cells):
 )
 def test_months_quarters_and_times_are_read(cells, values):
     assert read(cells) == values
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "unit"),
+    [
+        (["Jan 5", "Jan 19", "March 1st"], [0, 14, 55], "days since 5 January"),
+        (["Jan 15", "Jan 22", "Jan 29", "Feb 12"], [0, 7, 14, 28], "days since 15 January"),
+        (["Jan 15", "Feb 12", "Mar 20"], [0, 28, 64], "days since 15 January"),
+        (["5-Jan", "19-Jan", "1-Mar"], [0, 14, 55], "days since 5 January"),
+        (["1 Mar", "5 Jan", "19 Jan"], [55, 0, 14], "days since 5 January"),
+        (["Jan 5 06:00", "Jan 6 18:00"], [0, 1.5], "days since 5 January"),
+        (["1/5", "1/19", "3/1"], [0, 14, 55], "days since 5 January"),
+        (["5/1", "19/1", "1/3"], [0, 14, 55], "days since 5 January"),
+        (["Feb 28", "Feb 29", "Mar 1"], [0, 1, 2], "days since 28 February"),
+        (["Dec 30", "Dec 31", "Jan 2"], [0, 1, 3], "days since 30 December"),
+        (["Jan 2", "Dec 31", "Dec 30"], [3, 1, 0], "days since 30 December"),
+        (["Jan", "Feb", "April", "Dec."], [0, 1, 3, 11], "months since January"),
+        (["Nov", "Dec", "Jan", "Feb"], [0, 1, 2, 3], "months since November"),
+        (["mar", "oct", "aug", "mar", "sep"], [0, 7, 5, 0, 6], "months since March"),
+    ],
+)
+def test_dates_without_a_year_are_counted_from_the_first(cells, values, unit):
+    selection = table_of(cells, name="Date").select(["Date"], "y")
+    assert selection.dataset.x[:, 0].tolist() == values
+    assert selection.dataset.x_names == (f"Date ({unit})",)
+
+
+def test_a_note_says_whether_dates_without_a_year_pass_its_end():
+    assert "past the year's end" in table_of(["Dec", "Jan"]).select(["v"], "y").notes[0]
+    assert "in one year" in table_of(["Jan", "Dec"]).select(["v"], "y").notes[0]
+
+
+@pytest.mark.parametrize("cells", [["Jan-23", "Feb-23", "Mar-23"], ["Dec 22", "Jan 23", "Feb 23"]])
+def test_two_digits_after_successive_months_are_years(cells):
+    assert "days since 202" in table_of(cells).select(["v"], "y").dataset.x_names[0]
+
+
+@pytest.mark.parametrize(
+    "cells", [["7/10", "8/10", "9/10"], ["Q1", "Q2"], ["April", "May", "Ann", "Bo", "Cy"]]
+)
+def test_scores_and_first_names_are_not_dates(cells):
+    assert table_of(cells).numeric == ("y",)
+
+
+def test_a_day_and_month_under_another_header_is_refused_with_the_remedy():
+    with pytest.raises(InputError, match="If those are dates, call the column Date"):
+        read(["5/1", "6/1"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "month,stock,sales\nJan,8,3\nFeb,2,5\nMar,6,9\n",
+        "month,Jan,Feb,Mar\nsales,3,5,9\n",
+        "Jan 3\nFeb 5\nMar 9\n",
+        "1/13,3\n1/14,5\n1/15,9\n",
+    ],
+)
+def test_dates_without_a_year_are_the_default_x(text):
+    table = read_table(text)
+    x, y = table.default_columns()
+    dataset = table.select([x], y).dataset
+    assert (dataset.x[:, 0].tolist(), dataset.y.tolist()) == ([0, 1, 2], [3, 5, 9])
 
 
 def test_a_date_with_two_readings_is_noted_and_can_be_corrected():
