@@ -1,12 +1,12 @@
 """Verdicts on runs that have no closed form: the evidence, put into words."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from gdcore.evidence import Evidence
 from gdcore.loop import Method
-from gdcore.numerals import apart, brief, counted
+from gdcore.numerals import apart, brief, counted, place
 from gdcore.problem import Array, Problem
 from gdcore.quadratic import TOLERANCE
 from gdcore.verdicts import Verdict, still_to_go
@@ -85,7 +85,7 @@ class Diagnosis:
                 heading = "Local minimum"
                 advice = (
                     f"The loss is {apart(run.bottom_loss, loss)} here, but {apart(loss, run.bottom_loss)} "
-                    f"at {_place(point.tolist())}. Try another start."
+                    f"at {place(point.tolist())}. Try another start."
                 )
         if run.leaves >= 0:
             advice = f"{advice} Left to run, it moves off again at step {run.leaves:,}.".lstrip()
@@ -93,9 +93,9 @@ class Diagnosis:
 
     def _undefined(self, run: Evidence) -> Verdict:
         if math.isfinite(self.problem.loss(run.exit)):
-            reason = f"At step {run.broke:,} there is no slope at {_place(run.exit)}."
+            reason = f"At step {run.broke:,} there is no slope at {place(run.exit)}."
             return Verdict("undefined", "No slope", reason, "Descent needs one. Try another start or rate.")
-        reason = f"Step {run.broke + 1:,} lands at {_place(run.exit)}, outside the domain."
+        reason = f"Step {run.broke + 1:,} lands at {place(run.exit)}, outside the domain."
         advice = "The formula has no value there. " + (
             "Try a lower rate."
             if run.shape == "minimum"
@@ -141,7 +141,7 @@ class Diagnosis:
         reason = f"{_change(run)}; the slope is still {brief(run.slope, 2)}."
         if run.shape in {"saddle", "maximum"}:
             advice = (
-                f"It is heading for {_place(run.bottom)}, which is no minimum. Start a little to one side."
+                f"It is heading for {place(run.bottom)}, which is no minimum. Start a little to one side."
             )
             return Verdict("slow", f"Nearing a {run.shape}", reason, advice)
         share = run.distance / run.first_distance if run.first_distance else math.inf
@@ -197,9 +197,3 @@ def _change(run: Evidence) -> str:
     if brief(first) == brief(last):
         return f"The loss is about {brief(last)}"
     return f"Loss {'falls' if last < first else 'rises'} from {brief(first)} to {brief(last)}"
-
-
-def _place(point: Sequence[float]) -> str:
-    size = max(map(abs, point))
-    text = ", ".join(brief(value if abs(value) > 1e-9 * size else 0) for value in point)
-    return text if len(point) == 1 else f"({text})"

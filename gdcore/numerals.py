@@ -1,6 +1,7 @@
 """Numbers as a reader wants them: a few significant digits, and never 0.00 for 0.0001."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -34,6 +35,13 @@ def counted(number: float, noun: str) -> str:
         if size <= number < 1000 * size:
             return f"{brief(number / size)} {word} {noun}s"
     return f"{brief(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def place(point: Sequence[float]) -> str:
+    """Write 3 or (3, -2). A coordinate that is only rounding beside the others is 0."""
+    size = max(map(abs, point))
+    text = ", ".join(brief(value if abs(value) > 1e-9 * size else 0) for value in point)
+    return text if len(point) == 1 else f"({text})"
 
 
 def rounded(value: float, digits: int) -> float:

@@ -67,7 +67,7 @@ def solid(
         **{"intensity": z, "colorscale": BANDS, "showscale": False},
         "lighting": {"ambient": 0.86, "diffuse": 0.22, "specular": 0.04, "roughness": 0.9, "fresnel": 0.1},
     }
-    scene = {f"{name}axis": _solid_axis(axis) for name, axis in zip("xyz", axes, strict=True)}
+    scene = {f"{name}axis": _solid_axis(axis, 4 if name == "z" else 5.5) for name, axis in zip("xyz", axes, strict=True)}
     scene |= {"aspectratio": {"x": 1, "y": 1, "z": tall}}
     across, along = (float(_unit(axis, value)) for axis, value in zip(axes, np.asarray(start), strict=False))
     # From a corner both axes can be read; from the far side the start is not behind the rim.
@@ -155,16 +155,20 @@ def _flat_axis(axis: Axis) -> Part:
         low, high = math.log10(axis.low), math.log10(axis.high)
         decades = {"dtick": 1} if 2 < high - low < 7 else {}  # plotly would add a bare 2 and 5 between them
         return {"type": "log", "range": [low, high], "exponentformat": "power", **decades}
-    return {"type": "linear", "range": [axis.low, axis.high]}
+    units = {"dtick": 1} if axis.whole and axis.high - axis.low < 6 else {}
+    return {"type": "linear", "range": [axis.low, axis.high], **units}
 
 
-def _solid_axis(axis: Axis) -> Part:
+def _solid_axis(axis: Axis, most_gaps: float) -> Part:
     low, high = np.log10([axis.low, axis.high]) if axis.log else (axis.low, axis.high)
-    spacings = 10.0 ** math.floor(math.log10((high - low) / 4.6)) * np.array([1, 2, 5, 10])
-    spacing = max(float(spacings[spacings >= (high - low) / 4.6][0]), 1.0 if axis.log else 0.0)
-    ticks = np.arange(math.ceil(low / spacing), math.floor(high / spacing) + 1) * spacing
+    least = (high - low) / most_gaps
+    spacings = 10.0 ** math.floor(math.log10(least)) * np.array([1, 2, 5, 10])
+    spacing = max(float(spacings[spacings >= least][0]), 1.0 if axis.log else 0.0)
+    ticks = np.arange(math.floor(low / spacing), math.floor(high / spacing) + 1) * spacing
     digits = 2 + max(0, math.ceil(math.log10(max(abs(low), abs(high)) / spacing)))
-    ticks = 10**ticks if axis.log else ticks
+    if axis.log:
+        ticks = np.outer(10**ticks, [1, 2, 5] if high - low < 1.5 else [1]).ravel()
+    ticks = ticks[np.abs(_unit(axis, ticks)) <= 1 + 1e-9]
     labels = [brief(tick, min(digits, 15)) for tick in ticks.tolist()]
     return {
         "title": {"text": axis.title},

@@ -12,7 +12,7 @@ from gdcore.numerals import rounded
 from gdcore.problem import Array
 from gdcore.rows import MAX_ROWS
 from gdview.own import TableSettings
-from gdview.settings import Number, Seed, Steps, one_of
+from gdview.settings import Number, Seed, Steps, one_of, within
 
 DATA_SETS = {
     "diabetes": "Diabetes",
@@ -37,11 +37,9 @@ class DataSettings(TableSettings):
         description="one of diabetes, houses, synthetic, years, own",
     )
     feature: str = one_of(DIABETES_FEATURES, "Feature", default="bmi")
-    size: int = Field(
-        100, ge=2, le=MAX_ROWS, title="Rows", description=f"a whole number from 2 to {MAX_ROWS:,}"
-    )
-    noise: float = Field(3.0, ge=0, le=1000, title="Noise", description="a number from 0 to 1000")
-    outliers: int = Field(0, ge=0, le=50, title="Outliers, %", description="a whole percentage up to 50")
+    size: Annotated[int, within(2, MAX_ROWS, "Rows")] = 100
+    noise: Annotated[float, within(0.0, 1000.0, "Noise")] = 3.0
+    outliers: Annotated[int, within(0, 50, "Outliers, %")] = 0
     seed: Seed = 0
     half: bool = Field(False, title="Loss")
 

@@ -35,7 +35,9 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Under an empty first heading, each row's first cell is that row's heading. It scrolls, so takes the focus."""
 
     def cell(words: str, scope: str | None) -> str:
-        return f'<th scope="{scope}">{escape(words)}</th>' if scope and words else f"<td>{escape(words)}</td>"
+        if scope and words:
+            return f'<th scope="{scope}">{escape(words)}</th>'
+        return f'<td class="gd-{"prose" if len(words) > 30 else "figure"}">{escape(words)}</td>'
 
     lines = [[cell(words, "col") for words in head]]
     lines += [[cell(words, None if i or head[0] else "row") for i, words in enumerate(row)] for row in rows]
@@ -50,11 +52,8 @@ def formula(problem: Formula) -> None:
     """The loss, typeset, and its exact derivatives."""
     d = "d" if problem.size == 1 else r"\partial "
     slopes = zip(problem.variables, problem.gradient_latex, strict=True)
-    for line in [
-        f"L = {problem.latex}",
-        *(rf"\frac{{{d}L}}{{{d}{name}}} = {slope}" for name, slope in slopes),
-    ]:
-        st.markdown(f"$\\displaystyle {line}$")
+    lines = [f"L = {problem.latex}", *(rf"\frac{{{d}L}}{{{d}{name}}} = {slope}" for name, slope in slopes)]
+    st.markdown("\n\n".join(f"$\\displaystyle {line}$" for line in lines))
 
 
 def download(label: str, name: str, make: Callable[[], str]) -> None:

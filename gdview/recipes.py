@@ -5,15 +5,13 @@ from dataclasses import asdict, fields
 from functools import partial
 from typing import Annotated, Any
 
-from pydantic import PlainSerializer, PlainValidator, TypeAdapter, ValidationError
+from pydantic import PlainSerializer, PlainValidator, ValidationError
 
 from gdcore import InputError
 from gdcore.numerals import exact
 from gdcore.optimizers import OPTIMIZERS, Optimizer
 from gdcore.schedules import SCHEDULES, Schedule
-from gdview.settings import Number
-
-_NUMBER: TypeAdapter[float] = TypeAdapter(Number)
+from gdview.settings import NUMBER
 
 
 def name_of(made: object, registry: Mapping[str, type]) -> str:
@@ -34,7 +32,7 @@ def _read(text: object, registry: Mapping[str, type]) -> object:
     numbers: dict[str, float] = {}
     for field, word in zip(fields(registry[name]), words, strict=False):
         try:
-            number = _NUMBER.validate_python(word)
+            number = NUMBER.validate_python(word)
         except ValidationError:
             raise InputError(f"{field.name} must be a number, not “{word[:60]}”.") from None
         if field.type is int and not number.is_integer():

@@ -32,6 +32,11 @@ class Axis:
     low: float
     high: float
     log: bool = False
+    whole: bool = False  # it counts something, so has no ticks at fractions
+
+    @classmethod
+    def clock(cls, steps: int, title: str = "step") -> "Axis":
+        return cls(title, 0, steps, whole=True)
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,7 @@ class Panel:
     #: A template for the text alternative, filled from each run's last step. Left empty, it is the caption
     #: if that has channels, or else where the run's trail, curve or line ends. The run's verdict is the last resort.
     result: str = ""
+    summary: str = ""  # for the text alternative too: what the still itself shows, if its axes do not say
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+)
 
 from gdcore import InputError
 from gdcore.descent import MAX_STEPS
@@ -40,15 +48,20 @@ def one_of(options: Mapping[str, str], title: str, default: str | None = None) -
     return Field(default or next(iter(options)), pattern=pattern, title=title, description=description)
 
 
+def within(low: float, high: float, title: str) -> Any:
+    """A field's bounds, with the words for them. Whole ends mean a whole number."""
+    kind = "whole number" if isinstance(high, int) else "number"
+    return Field(ge=low, le=high, title=title, description=f"a {kind} from {low:,.0f} to {high:,.0f}")
+
+
 Listed = BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value)
 Number = Annotated[float, Field(ge=-1e50, le=1e50), BeforeValidator(_typed_number)]
 Rate = Annotated[float, Field(ge=1e-150, le=1e150), BeforeValidator(_typed_number)]
 RateOrBlank = Annotated[Rate | None, BeforeValidator(_blank)]
 Span = Annotated[tuple[Number, Number], AfterValidator(_rising), Listed]
-Steps = Annotated[
-    int, Field(ge=1, le=MAX_STEPS, title="Steps", description=f"a whole number from 1 to {MAX_STEPS:,}")
-]
-Seed = Annotated[int, Field(ge=0, le=999_999, title="Seed", description="a whole number from 0 to 999,999")]
+Seed = Annotated[int, within(0, 999_999, "Seed")]
+Steps = Annotated[int, within(1, MAX_STEPS, "Steps")]
+NUMBER: TypeAdapter[float] = TypeAdapter(Number)
 
 
 class Settings(BaseModel):

@@ -57,7 +57,7 @@ def judge(network: "Network", run: "Run") -> Verdict:
         outcome = "The numbers overflowed."
     score = f"{network.accuracy(ends[1]):.0%} right"
     progress = f"{score}; loss {brief(first)} to {brief(last)}."
-    signal = f"The first layer starts with ×{brief(gain, 2)} of the output's signal."
+    signal = f"At step 0, the way back multiplies the signal by {brief(gain, 2)}."
 
     if last < LEARNT * guessing and not soaring:
         if 1 / LOPSIDED <= gain <= LOPSIDED:

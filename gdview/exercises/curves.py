@@ -38,7 +38,7 @@ def _parabola(random: RandomState, room: float = 1.5) -> Parabola:
 def one_step(random: RandomState) -> Question:
     curve = _parabola(random)
     rate = rounded(between(random, 0.1, 0.35, 0.05) * curve.limit, 1)
-    (run,) = runs(settings := curve.at(rate, steps=1))
+    (run,) = runs(settings := curve.at(rate, steps=20, at=0))
     (before, after), slope = run.params[:2, 0], run.details["gradient"][0, 0]
     return Numeric(
         settings=settings,

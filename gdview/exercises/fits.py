@@ -23,7 +23,7 @@ def line_step(random: RandomState) -> Question:
     start = (between(random, 10, 90, 10), between(random, 10, 90, 10))
     rate = between(random, 0.05, 0.15, 0.01)
     settings = set_up(
-        LineSettings, data="houses", standardise=False, start=start, rates=[rate], steps=1, every=1
+        LineSettings, data="houses", standardise=False, start=start, rates=[rate], steps=20, every=1, at=0
     )
     (run,), fit = runs(settings), settings.fit()
     (x, y), (w, after) = fit.points, run.params[:2, 0]

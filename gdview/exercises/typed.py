@@ -2,12 +2,9 @@
 
 import re
 
-from pydantic import TypeAdapter
-
 from gdcore import InputError
-from gdview.settings import Number
+from gdview.settings import NUMBER
 
-_NUMBER: TypeAdapter[float] = TypeAdapter(Number)
 _PLAIN = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
 MOST_CHARACTERS = 40
 
@@ -21,8 +18,8 @@ def read_number(typed: str) -> float:
     parts = re.fullmatch(f"({_PLAIN})(?:/({_PLAIN}))?", text) if len(text) <= MOST_CHARACTERS else None
     try:
         if parts:
-            above, below = map(_NUMBER.validate_python, parts.groups("1"))
-            return _NUMBER.validate_python(above / below)
+            above, below = map(NUMBER.validate_python, parts.groups("1"))
+            return NUMBER.validate_python(above / below)
     except (ValueError, ZeroDivisionError):
         pass
     advice = "Write it like 0.05, 1e-3, −2 or 1/4."

@@ -1,7 +1,7 @@
 """Full-batch, mini-batch and stochastic descent, side by side."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -17,7 +17,7 @@ from gdview import panels
 from gdview.fitting import Fit, FitSettings
 from gdview.recipes import SCHEDULE_RULE, ScheduleRecipe
 from gdview.scene import Axis, Board, Card, Lesson, Mark, Scene, Scenery, Track
-from gdview.settings import Steps, cached
+from gdview.settings import Steps, cached, within
 
 _FEW_ROWS = "data=synthetic&size=32&noise=6&batch=8&rates=0.05,0.05,0.05&steps=1600&axis=log&seeds=3"
 PRESETS = {
@@ -33,16 +33,12 @@ MOST_SEEDS = 5
 class BatchSettings(FitSettings):
     steps: Steps = 200
     view: Literal["3d", "contours"] = "contours"
-    batch: int = Field(
-        16, ge=2, le=10_000, title="Mini-batch size", description="a whole number from 2 to 10,000"
-    )
+    batch: Annotated[int, within(2, 10_000, "Mini-batch size")] = 16
     shuffle: bool = Field(True, title="Shuffle each epoch")
     schedule: ScheduleRecipe = Field(Constant(), title="Schedule", description=SCHEDULE_RULE)
     clock: Literal["updates", "rows"] = Field("updates", title="Clock")
-    epochs: int = Field(2, ge=1, le=10_000, title="Epochs", description="a whole number from 1 to 10,000")
-    seeds: int = Field(
-        1, ge=1, le=MOST_SEEDS, title="Seeds shown", description=f"a whole number from 1 to {MOST_SEEDS}"
-    )
+    epochs: Annotated[int, within(1, 10_000, "Epochs")] = 2
+    seeds: Annotated[int, within(1, MOST_SEEDS, "Seeds shown")] = 1
 
     def suggest(self) -> list[float]:
         """One rate for all three, well below the limit: a single row can be far more curved than the mean."""
@@ -151,7 +147,7 @@ def legend(settings: BatchSettings) -> str:
 @cached
 def _scenery(settings: BatchSettings) -> Scenery:
     fit, by_rows = settings.fit(), settings.clock == "rows"
-    clock = Axis("epochs", 0, settings.epochs) if by_rows else Axis("update", 0, settings.steps)
+    clock = Axis("epochs", 0, settings.epochs) if by_rows else Axis.clock(settings.steps, "update")
     others = [f"seed{other}_" for other in range(1, settings.seeds)]
 
     def card(track: int) -> Card:

@@ -15,7 +15,7 @@ from gdcore.problem import Array
 from gdview import figures, labelled
 from gdview.recipes import OPTIMIZER_RULE, OptimizerRecipe
 from gdview.scene import LETTERS, Axis, Board, Card, Lesson, Mark, Panel, Scene, Scenery, Still, Track
-from gdview.settings import Listed, Seed, Settings
+from gdview.settings import Listed, Seed, Settings, within
 
 DATA_SETS = {"moons": "Moons", "circles": "Circles"}
 PRESETS = {
@@ -40,13 +40,7 @@ Scheme = Annotated[str, Field(pattern=f"^({'|'.join(SCHEMES)})$")]
 
 class DepthSettings(Settings):
     data: Literal["moons", "circles"] = Field("moons", title="Data")
-    depth: int = Field(
-        cases.DEPTH,
-        ge=1,
-        le=MAX_DEPTH,
-        title="Hidden layers",
-        description=f"a whole number from 1 to {MAX_DEPTH}",
-    )
+    depth: Annotated[int, within(1, MAX_DEPTH, "Hidden layers")] = cases.DEPTH
     activations: Annotated[tuple[Activation, ...], Listed] = Field(
         tuple(case.activation for case in CASES.values()),
         min_length=3,
@@ -62,13 +56,7 @@ class DepthSettings(Settings):
     optimizer: OptimizerRecipe = Field(
         cases.OPTIMIZER, title="Optimizer", description=f"one {OPTIMIZER_RULE}"
     )
-    steps: int = Field(
-        cases.STEPS,
-        ge=1,
-        le=MOST_STEPS,
-        title="Steps",
-        description=f"a whole number from 1 to {MOST_STEPS:,}",
-    )
+    steps: Annotated[int, within(1, MOST_STEPS, "Steps")] = cases.STEPS
     seed: Seed = 0
     initial: bool = Field(False, title=REMEDIES["initial"].title)
     clip: bool = Field(False, title=REMEDIES["clip"].title)
@@ -187,10 +175,14 @@ def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
     layers = np.arange(1.0, settings.depth + 2)
     stills: dict[str, Still] = {
         "layers": figures.flat(
-            Axis(f"layer (1 is the first, {settings.depth + 1} the output)", 0.4, layers[-1] + 0.6), size, []
+            Axis(
+                f"layer (1 is the first, {settings.depth + 1} the output)", 0.4, layers[-1] + 0.6, whole=True
+            ),
+            size,
+            [],
         ),
         "regions": labelled.scatter(settings.dataset(), keyed=False),
-        "loss": figures.flat(Axis("step", 0, settings.steps), Axis("loss", 5e-4, 200, log=True), []),
+        "loss": figures.flat(Axis.clock(settings.steps), Axis("loss", 5e-4, 200, log=True), []),
     }
 
     def card(track: int) -> Card:
@@ -217,7 +209,7 @@ def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
             ),
             Panel("Loss curve", "loss", loss),
         ]
-        product = f"{settings.depth} layers at ×{{factor:3}} make ×{{gain:2}}"
+        product = f"{settings.depth} layers at ×{{factor:3}} make ×{{gain:3}}"
         return Card(
             [track], panels, [Board("The product", [[product, "{accuracy:2}% right"]], [74, 26], track=track)]
         )

@@ -7,15 +7,15 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from gdcore import Formula, InputError, Run, rates, sweep, tune
+from gdcore import Formula, Run, rates, sweep, tune
 from gdcore.basins import minima_within
 from gdcore.landscapes import CURVES
 from gdcore.numerals import rounded
 from gdcore.optimizers import Plain
 from gdcore.problem import Array
-from gdview import figures
+from gdview import figures, typed
 from gdview.scene import Axis, Board, Card, Ladder, Lesson, Mark, Panel, Scene, Scenery, Switch, Track
-from gdview.settings import Listed, Number, Settings, Span, cached, one_of
+from gdview.settings import Listed, Number, Settings, Span, cached, one_of, within
 
 TITLES = {key: curve.title for key, curve in CURVES.items()} | {"typed": "Your formula"}
 PRESETS = {  # on w², each step multiplies w by 1 − 2 × rate
@@ -35,14 +35,12 @@ class HillSettings(Settings):
     formula: str = Field("x^2/4 + sin(2x)", title="Formula", description="a formula in x")
     range: Span | None = Field(None, title="The range", description="two numbers, the lower first")
     start: Annotated[tuple[Number], Listed] | None = Field(None, title="The start", description="one number")
-    steps: int = Field(
-        20, ge=1, le=MOST_STEPS, title="Steps", description=f"a whole number from 1 to {MOST_STEPS}"
-    )
+    steps: Annotated[int, within(1, MOST_STEPS, "Steps")] = 20
     fog: Literal["off", "on"] = "off"
 
     @property
     def problem(self) -> Formula:
-        return _typed(self.formula) if self.curve == "typed" else CURVES[self.curve].problem
+        return typed.formula(self.formula, 1) if self.curve == "typed" else CURVES[self.curve].problem
 
     def defaults(self) -> dict[str, object]:
         if self.curve != "typed":
@@ -53,14 +51,13 @@ class HillSettings(Settings):
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
         if "curve" in changes:
             return {"range": None, "start": None, "rates": ()} | changes
-        if (
-            "formula" in changes
-            and not np.isfinite(_typed(changes["formula"]).gradient(self.start or ())).all()
+        if "formula" in changes and not typed.has_footing(
+            typed.formula(changes["formula"], 1), np.array(self.start)
         ):
             return {"start": None} | changes
-        return (
-            changes | {"start": changes["start"][:1]} if "start" in changes else changes
-        )  # a click has a height too
+        if "start" in changes:  # a click has a height too
+            return changes | {"start": changes["start"][:1]}
+        return changes
 
     def suggest(self) -> tuple[float]:
         return (
@@ -80,18 +77,10 @@ def watch(settings: HillSettings) -> str:
     return CURVES[settings.curve].watch
 
 
-@lru_cache(maxsize=64)
-def _typed(text: str) -> Formula:
-    formula = Formula(text)
-    if formula.size > 1:
-        raise InputError("This page takes a formula in one variable, x or w.")
-    return formula
-
-
 @lru_cache(maxsize=256)
 def _watchable_rate(text: str, start: tuple[float]) -> float:
     """The quickest rate may be there in one step, which leaves nothing to see."""
-    formula, point = _typed(text), np.array(start)
+    formula, point = typed.formula(text, 1), np.array(start)
     slope, quickest = abs(formula.gradient(point)[0]), tune(formula, point, Plain(), 20)
     stride = max(abs(start[0]), 1) / 3  # and with no bottom, the quickest rate is simply the largest
     return rounded(min(0.4 * quickest, stride / slope) if slope > 0 else 0.4 * quickest, 1)
@@ -100,10 +89,7 @@ def _watchable_rate(text: str, start: tuple[float]) -> float:
 def _foothold(problem: Formula, span: tuple[float, float]) -> float:
     """A round start towards the right of the range, where the formula has a value and a slope."""
     tried = np.array([[rounded(x, 3)] for x in np.linspace(*span, 101)[np.r_[90:-1:-1, 91:101]]])
-    usable = np.isfinite(problem.loss(tried)) & np.isfinite(problem.gradient(tried)[:, 0])
-    if not usable.any():
-        raise InputError("The formula has no value in this range. Change the range first.")
-    return float(tried[usable.argmax(), 0])
+    return float(typed.footholds(problem, tried)[0, 0])
 
 
 def _span(settings: HillSettings) -> tuple[float, float]:
@@ -164,13 +150,11 @@ def _scenery(settings: HillSettings) -> Scenery:
         "hill": figures.flat(
             Axis(name, low, high), height, [ground, figures.line(x, y, "ground-100", width=3)]
         ),
-        "loss": figures.flat(Axis("step", 0, settings.steps), height, []),
+        "loss": figures.flat(Axis.clock(settings.steps), height, []),
     }
 
-    typed = settings.curve == "typed"
-    minima = (
-        minima_within(problem, [(low, high)]) if typed else np.array(CURVES[settings.curve].minima, float)
-    )
+    named = CURVES.get(settings.curve)
+    minima = np.array(named.minima, float) if named else minima_within(problem, [(low, high)])
     ball = Mark("trail", ("w", "loss"), label=f"off the chart: {name} = {{w}}")
     marks = [
         Mark(

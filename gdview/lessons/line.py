@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field
 
 from gdcore import Run, descend, rates, sweep
 from gdcore.descent import MAX_STEPS, thinned
@@ -14,7 +13,7 @@ from gdcore.problem import Array
 from gdview import panels
 from gdview.fitting import Fit, FitSettings
 from gdview.scene import Axis, Board, Card, Dials, Ladder, Lesson, Mark, Scene, Scenery, Track
-from gdview.settings import Steps, cached
+from gdview.settings import Steps, cached, within
 from gdview.valley import Valley
 
 PRESETS = {
@@ -28,13 +27,7 @@ MOST_TABLE_ROWS = 201
 
 class LineSettings(FitSettings):
     steps: Steps = 1000
-    every: int = Field(
-        100,
-        ge=1,
-        le=MAX_STEPS,
-        title="Steps between rows",
-        description=f"a whole number from 1 to {MAX_STEPS:,}",
-    )
+    every: Annotated[int, within(1, MAX_STEPS, "Steps between rows")] = 100
 
     def suggest(self) -> tuple[float]:
         return (rates.suggest(self.fit().problem.bowl, self.start_point(), self.steps).good,)
@@ -140,7 +133,7 @@ def _scenery(settings: LineSettings) -> Scenery:
         widths=[54, 46],
     )
     return Scenery(
-        panels.fit_stills(fit, settings.start_point(), Axis("step", 0, settings.steps)),
+        panels.fit_stills(fit, settings.start_point(), Axis.clock(settings.steps)),
         [Card([0], [data, *panels.ground_panels(fit, 0), *panels.loss_panels([0])], [update])],
         [panels.VIEW, panels.AXIS],
         below=[_by_hand(fit)] if rows <= BY_HAND else [],

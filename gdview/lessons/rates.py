@@ -77,7 +77,7 @@ def _ladder(settings: RateSettings) -> Ladder:
 @cached
 def _scenery(settings: RateSettings) -> Scenery:
     fit, start = settings.fit(), settings.start_point()
-    stills = panels.fit_stills(fit, start, Axis("step", 0, settings.steps))
+    stills = panels.fit_stills(fit, start, Axis.clock(settings.steps))
     stills["map"] = _map(fit.problem.bowl, start, settings.steps, _outlook(settings))
     chosen = [Mark("dots", ("rate", "needed"), i, label=f"{LETTERS[i]}: {{rate}}") for i in range(3)]
     return Scenery(
@@ -120,7 +120,7 @@ def _map(bowl: Bowl, start: Array, steps: int, outlook: Outlook) -> Still:
                 f"best rate {apart(best, limit)}: {counted(outlook.fewest, 'step')} ",
                 *(log(best), log(y.low), "right bottom", "best"),
             ),
-            figures.note(f" stability limit {brief(limit)}", log(limit), log(y.low), colour="danger"),
-            figures.note(" never arrives", log(limit), log(y.high), "left top", "danger"),
+            figures.note(f"stability limit {brief(limit)} ", log(limit), log(y.high), "right top", "danger"),
+            figures.note(" never", log(limit), log(y.high), "left top", "danger"),
         ],
     )

@@ -96,7 +96,7 @@ def _scenery(settings: ScalingSettings) -> Scenery:
     stills: dict[str, Still] = {}
     cards = []
     for track, fit in enumerate(settings.fits()):
-        own = panels.fit_stills(fit, START, Axis("step", 0, settings.steps), equal_scales=settings.equal)
+        own = panels.fit_stills(fit, START, Axis.clock(settings.steps), equal_scales=settings.equal)
         own["surface"] = replace(own["surface"], azimuth=ALONG_THE_VALLEYS)
         # All three start from the same loss and end at the same one, so they share the loss axes.
         keys = {key: key if key in {"loss", "excess"} else f"{key} {fit.scaling}" for key in own}

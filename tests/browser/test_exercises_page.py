@@ -10,6 +10,7 @@ def test_a_student_commits_a_rate_watches_it_run_and_cannot_take_it_back(open_la
     seed = lab.query["seed"]
     height = float(re.search(r"L = ([\d.]+)", page.get_by_text("The loss is").inner_text())[1])
     expect(page.get_by_role("button", name="Play")).to_be_hidden()
+    assert page.locator(".gd-main").bounding_box()["height"] > 500
     assert not re.search("limit|curvature|minimum", page.get_by_test_id("stMain").text_content())
 
     lab.type("The largest stable rate", "<b>big</b>")

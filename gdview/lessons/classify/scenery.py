@@ -51,7 +51,7 @@ def scenery(settings: ClassifySettings) -> SlicedScenery:
     minima = np.empty((0, 2)) if problem.minimum is None else goal[None, :2]
     ground = Ground.over(lambda p: on_slice(problem, p, sliced_at), x, y, minima, start[:2], log=30, size=41)
 
-    clock, least = Axis("step", 0, settings.steps), problem.least_loss
+    clock, least = Axis.clock(settings.steps), problem.least_loss
     excess = float(problem.loss(start)) - least
     stills = {
         "surface": ground.surface,

@@ -11,7 +11,7 @@ from gdcore.datasets import BREAST_CANCER_FEATURES, IRIS_FEATURES, IRIS_SPECIES,
 from gdcore.problem import Array
 from gdcore.rates import Suggestion
 from gdview.own import TableSettings
-from gdview.settings import Listed, Number, Seed, cached, one_of
+from gdview.settings import Listed, Number, Seed, cached, one_of, within
 
 DATA_SETS = {"cancer": "Breast cancer", "iris": "Iris", "blobs": "Blobs"}
 FEATURES = {"cancer": BREAST_CANCER_FEATURES, "iris": IRIS_FEATURES, "blobs": {"x1": "x1", "x2": "x2"}}
@@ -43,16 +43,12 @@ class ClassifySettings(TableSettings):
         None, title="Features", description="one or two of the data set's features"
     )
     positive: str = one_of(SPECIES, "Against the rest", default="virginica")
-    size: int = Field(
-        200, ge=4, le=MOST_ROWS, title="Rows", description=f"a whole number from 4 to {MOST_ROWS:,}"
-    )
-    overlap: float = Field(0.5, ge=0, le=1, title="Overlap", description="a number from 0 to 1")
+    size: Annotated[int, within(4, MOST_ROWS, "Rows")] = 200
+    overlap: Annotated[float, within(0.0, 1.0, "Overlap")] = 0.5
     seed: Seed = 0
     standardise: bool = Field(True, title="Standardise x")
-    l2: float = Field(0.0, ge=0, le=1000, title="L2 penalty", description="a number from 0 to 1000")
-    steps: int = Field(
-        150, ge=1, le=MOST_STEPS, title="Steps", description=f"a whole number from 1 to {MOST_STEPS:,}"
-    )
+    l2: Annotated[float, within(0.0, 1000.0, "L2 penalty")] = 0.0
+    steps: Annotated[int, within(1, MOST_STEPS, "Steps")] = 150
     start: Annotated[tuple[Number, ...], Listed, Field(max_length=3)] | None = Field(
         None, title="The start", description="a weight for each feature, then the intercept"
     )

@@ -7,7 +7,7 @@ import numpy as np
 from gdcore import Problem
 from gdcore.basins import basins
 from gdcore.momentum_map import momentum_map
-from gdcore.numerals import brief, rounded
+from gdcore.numerals import brief, place, rounded
 from gdcore.optimizers import Optimizer
 from gdcore.quadratic import TOLERANCE, Bowl
 from gdview import figures
@@ -15,12 +15,13 @@ from gdview.ground import Ground
 from gdview.scene import Axis, Mark, Still
 
 MOST_COLOURS = 60
+MOST_NAMED = 6
 
 
 def ends(
     problem: Problem, ground: Ground, racer: Optimizer, rate: float, steps: int, options: dict[str, Any]
-) -> tuple[Still, int]:
-    """The map, and how many minima are reached."""
+) -> tuple[Still, str]:
+    """The map, and what it shows in words. There are none if no start arrives."""
     found = basins(problem, ground.ranges, rate, steps, optimizer=racer, **options)
     # Colours go by place, so that a minimum keeps its own when the rate changes.
     places = np.lexsort(np.round(found.minima / np.ptp(ground.ranges, axis=1), 2).T).argsort() % MOST_COLOURS
@@ -28,7 +29,11 @@ def ends(
     cells = figures.regions(found.x, found.y, np.append(places + 1, 0)[found.labels], colours)
     x, y = ground.contours.axes
     ratio = ground.contours.figure["layout"]["yaxis"].get("scaleratio")
-    return figures.flat(x, Axis(y.title.partition(" (")[0], y.low, y.high), [cells], ratio=ratio), len(places)
+    still = figures.flat(x, Axis(y.title.partition(" (")[0], y.low, y.high), [cells], ratio=ratio)
+    shares = np.bincount(found.labels.ravel() + 1) / found.labels.size
+    largest = np.argsort(-shares[1:])[:MOST_NAMED]
+    parts = [f"{shares[i + 1]:.0%} of starts end at {place(found.minima[i].tolist())}" for i in largest]
+    return still, ", ".join([*parts, f"and {shares[0]:.0%} at no minimum"]) if parts else ""
 
 
 @np.errstate(all="ignore")

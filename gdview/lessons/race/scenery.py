@@ -25,7 +25,7 @@ def _scenery(settings: RaceSettings) -> Scenery:
     tracks = range(len(names))
     excess = float(settings.excess(settings.start_point()))
     lowest = "minimum" if bowl or settings.named else "lowest in view"
-    clock = Axis("step", 0, settings.steps)
+    clock = Axis.clock(settings.steps)
     stills = {"surface": ground.surface, "contours": ground.contours, "ends": ground.contours}
     stills |= panels.loss_stills(
         clock, ground.least, excess if excess > 1e-20 * ground.depth else ground.depth, lowest
@@ -40,7 +40,7 @@ def _scenery(settings: RaceSettings) -> Scenery:
         parts = [arrow for track in tracks for arrow in inside.arrows(track, solid) if arrows]
         return [Mark("star", bottoms, colour="best"), *trails, *parts]
 
-    caption = "Working out where each start ends…"
+    caption, reached = "Working out where each start ends…", ""
     if settings.view == "ends":
         chosen = max(LETTERS[: len(names)].find(settings.inside), 0)
         racer, rate = settings.racers[chosen], settings.chosen_rates[chosen]
@@ -76,6 +76,7 @@ def _scenery(settings: RaceSettings) -> Scenery:
             {"view": "ends"},
             caption,
             "start",
+            summary=reached,
         ),
         Panel("Loss contours", "contours", marks(False), False, {"view": "3d|ends|momentum"}, click="start"),
         *panels.loss_panels(tracks),
@@ -94,6 +95,7 @@ def _scenery(settings: RaceSettings) -> Scenery:
                 {"view": "momentum"},
                 caption,
                 "pair",
+                summary=optimum.label,
             )
         )
 

@@ -7,18 +7,19 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from gdcore import Formula, InputError, LeastSquares, Problem, landscapes, rates
+from gdcore import InputError, LeastSquares, Problem, landscapes, rates
 from gdcore.basins import minima_within
 from gdcore.landscapes import SURFACES, Landscape
 from gdcore.numerals import exact, rounded
 from gdcore.optimizers import OPTIMIZERS, Adam, Momentum, Plain, RMSprop
 from gdcore.problem import Array
 from gdcore.schedules import Constant
+from gdview import typed
 from gdview.fitting import ScaledSettings
 from gdview.ground import Ground
 from gdview.recipes import OPTIMIZER_RULE, SCHEDULE_RULE, OptimizerRecipe, ScheduleRecipe, name_of
 from gdview.scene import LETTERS, Axis
-from gdview.settings import Listed, Number, RateOrBlank, Span, cached, one_of
+from gdview.settings import Listed, Number, RateOrBlank, Span, cached, one_of, within
 
 TITLES = {key: landscape.title for key, landscape in SURFACES.items()} | {
     "bowl": "Adjustable bowl",
@@ -32,9 +33,7 @@ class RaceSettings(ScaledSettings):
     switches = ("view", "axis", "inside")
 
     landscape: str = one_of(TITLES, "Landscape")
-    condition: float = Field(
-        10.0, ge=1, le=1e6, title="Condition number", description="a number from 1 to 1,000,000"
-    )
+    condition: Annotated[float, within(1.0, 1000000.0, "Condition number")] = 10.0
     formula: str = Field("x^2/4 + y^2 + 2sin(2x)cos(y)", title="Formula", description="a formula in x and y")
     x_range: Span = Field((-4.0, 4.0), title="The range of x", description="two numbers, the lower first")
     y_range: Span = Field((-3.0, 3.0), title="The range of y", description="two numbers, the lower first")
@@ -42,9 +41,7 @@ class RaceSettings(ScaledSettings):
     start: Annotated[tuple[Number, Number], Listed] | None = Field(
         None, title="The start", description="two numbers"
     )
-    steps: int = Field(
-        150, ge=1, le=MOST_STEPS, title="Steps", description=f"a whole number from 1 to {MOST_STEPS:,}"
-    )
+    steps: Annotated[int, within(1, MOST_STEPS, "Steps")] = 150
     racers: Annotated[tuple[OptimizerRecipe, ...], Listed] = Field(
         (Plain(), Momentum(), RMSprop(), Adam()),
         min_length=1,
@@ -68,7 +65,7 @@ class RaceSettings(ScaledSettings):
     def problem(self) -> Problem:
         if self.named:
             return self.named.problem
-        return self.fit().problem if self.landscape == "fit" else _typed(self.formula)
+        return self.fit().problem if self.landscape == "fit" else typed.formula(self.formula, 2)
 
     def ground(self) -> Ground:
         return _ground(self.for_scenery().without("steps", "racers", "schedule", "clip"))
@@ -113,7 +110,7 @@ class RaceSettings(ScaledSettings):
             view = "3d" if self.view == "momentum" else self.view
             return {"start": None, "log_height": None, "rates": (), "view": view} | changes
         if "formula" in changes:
-            usable = np.isfinite(_typed(changes["formula"]).gradient(self.start_point())).all()
+            usable = typed.has_footing(typed.formula(changes["formula"], 2), self.start_point())
             return {"start": self.start if usable else None, "log_height": None} | changes
         entries = [
             (racer, None if letter in self.suggested else rate)
@@ -160,21 +157,11 @@ _bowl = lru_cache(maxsize=64)(landscapes.bowl)
 
 
 @lru_cache(maxsize=64)
-def _typed(text: str) -> Formula:
-    return Formula(text, variables=("x", "y"))
-
-
-@lru_cache(maxsize=64)
 def _survey(text: str, *ranges: tuple[float, float]) -> tuple[tuple[float, ...], bool]:
     """A start on high ground, and whether the formula is steep enough to want a log height."""
     across = [[rounded(value, 3) for value in np.linspace(*span, 21)[2:-2]] for span in ranges]
-    points = np.stack(np.meshgrid(*across), axis=-1).reshape(-1, 2)
-    problem = _typed(text)
-    points = points[
-        np.isfinite(problem.gradient(points)).all(axis=1) & (np.abs(problem.loss(points)) < 1e150)
-    ]
-    if not len(points):
-        raise InputError("The formula has no value in this range. Change the range first.")
+    problem = typed.formula(text, 2)
+    points = typed.footholds(problem, np.stack(np.meshgrid(*across), axis=-1).reshape(-1, 2))
     order = problem.loss(points).argsort()
     lowest, middle, highest = problem.loss(points[order[[0, len(order) // 2, -1]]]).tolist()
     return tuple(points[order[len(order) * 9 // 10]].tolist()), highest - lowest > 10 * (middle - lowest) > 0

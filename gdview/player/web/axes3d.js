@@ -52,6 +52,9 @@ export function labelAxes(context, axes, project, [width, height], theme) {
     write(title.text, [x, y + (i < 2 ? 1.1 : -1.2) * size], true);
   });
   for (const i of [2, 0, 1]) {
-    axes[i].tickvals.forEach((along, tick) => write(axes[i].ticktext[tick], project(edges[i](along, 1.1))));
+    axes[i].tickvals.forEach((along, tick) => {
+      const [text, [x, y]] = [axes[i].ticktext[tick].replace(/^-/, "−"), project(edges[i](along, 1.1))];
+      write(text, [i < 2 ? x : x - 0.3 * size * (text.length + 1), y]); // heights stand clear of the surface
+    });
   }
 }

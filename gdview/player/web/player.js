@@ -68,8 +68,14 @@ export class Player {
     );
     this.stage = new Stage(this.theme, this.camera, edit, (track) => this.ladder.select(track));
     this.share = new Share(this);
-    this.transport.node.append(...keyList(Boolean(edit)), this.share.node, this.presenter.node);
-    const controls = [this.transport.node, this.dials.node, this.ladder.node, this.switches.node];
+    const tools = [...this.transport.extras, ...keyList(Boolean(edit)), this.share.node, this.presenter.node];
+    const top = element(
+      "div",
+      { class: "gd-row gd-top" },
+      this.transport.node,
+      element("div", { class: "gd-row" }, ...tools),
+    );
+    const controls = [top, this.dials.node, this.ladder.node, this.switches.node];
     this.#node.append(this.stage.node, element("div", { class: "gd-controls" }, ...controls));
     this.root.append(this.#node, this.stage.below, this.#announcer.node);
     this.#resizes.observe(this.stage.node);

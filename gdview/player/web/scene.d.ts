@@ -45,6 +45,7 @@ export interface Panel {
   caption: string;
   click: string | null;
   result: string;
+  summary: string;
 }
 
 export interface Board {

@@ -19,16 +19,16 @@ export class Transport {
     this.#scrubber.oninput = () => clock.seek(this.#scrubber.valueAsNumber);
     this.node = element(
       "div",
-      { class: "gd-row" },
+      { class: "gd-row gd-transport" },
       button("Restart", () => clock.restart()),
       button("Step back", () => clock.stepBy(-1)),
       this.play,
       button("Step forward", () => clock.stepBy(1)),
       this.#scrubber,
       this.#count,
-      this.#thinned,
-      speed,
     );
+    /** What a phone need not keep on screen. */
+    this.extras = [this.#thinned, speed];
   }
 
   /** Such as "step 12 of 100". */

@@ -24,7 +24,7 @@ const verdict = ({ heading, reason }) => heading && `${heading}. ${reason}`;
  * @param {number} time
  * @param {string} unit what the clock counts
  */
-export function describe({ name, marks, main, caption, result }, { axes, figure }, tracks, time, unit) {
+export function describe({ name, marks, main, caption, result, summary }, { axes, figure }, tracks, time, unit) {
   const titles = axes.map((axis) => axis.title);
   const moving = caption.includes("{");
   /** @type {{text: string, xref?: string}[]} */
@@ -40,7 +40,7 @@ export function describe({ name, marks, main, caption, result }, { axes, figure 
     return [title(track, i) + moment, main || !state ? verdict(track) : ""];
   });
   const frame = `${name}: ${titles.pop()} against ${titles.join(" and ")}`;
-  return sentences([frame, moving ? "" : caption, ...landmarks.map((note) => note.text), ...runs]);
+  return sentences([frame, moving ? "" : caption, summary, ...landmarks.map((note) => note.text), ...runs]);
 }
 
 /**
