@@ -27,12 +27,16 @@ _UNIT = re.compile(
     r"|(?:second|minute|hour|day|week|month|year|dollar|euro|pound|met(?:er|re)|gram|degree|unit|point)s"
     r"|thousands|millions"
 )
-#: How a line of details about the file starts, and the names that programs give to columns that have none.
+#: How a line of details about the file starts.
 _DETAIL = re.compile(
     r"(?i).*:|author|title|source|notes?|name|file(?:name)?|project|experiment|operator|instrument|location"
     r"|(?:created|exported|prepared)\b.*"
 )
-_PLACEHOLDER = re.compile(r"(?i:(?:column|col|field|var|unnamed:)[ _]?\d+)|[VX]\d+|[A-F]")
+#: Names that say nothing of what a column measures.
+_GENERIC = re.compile(
+    r"(?i:(?:column|col|field|var|unnamed:)[ _]?\d+|(?:in)?dependent.*|data|info\w*"
+    r"|(?:detail|value|input|output|feature|target|label|predictor|response|result|measurement)s?)|[VX]\d+|[A-F]"
+)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -147,7 +151,7 @@ def _heads(sample: Sample, upper: int, lower: int) -> bool:
         and not prose
         and not re.match(COMMENT, above[0])
         and not (len(names) == 2 and _DETAIL.fullmatch(names[0]))
-        and not all(map(_PLACEHOLDER.fullmatch, names))
+        and not all(map(_GENERIC.fullmatch, names))
     )
 
 

@@ -57,6 +57,7 @@ SAVED = {
     "title of two words and spaces": "House prices\n" + CLEAN.replace(",", " "),
     "details in words": "Experiment,Flats\nAuthor,Someone\n" + CLEAN,
     "placeholder names above": "Column1,Column2\n" + CLEAN,
+    "a group name above each column": "Input,Output\n" + CLEAN,
     "repeated group names above": "Flat,Measured,Measured\n" + NAMED,
     "group names above": ",Measured,\n" + NAMED,
     "repeated header": CLEAN.replace("4,", "\nsize,cost\n4,"),
