@@ -115,7 +115,7 @@ class Diagnosis:
         return Verdict("diverged", "Too large", reason, self._overflow(run) + advice)
 
     def _noisy(self, run: Evidence) -> Verdict:
-        reason = f"Batch noise keeps it about {brief(run.noise, 2)} from the minimum."
+        reason = f"Stays a distance of about {brief(run.noise, 2)} from the minimum."
         cure = "Let the rate decay" if run.last_rate >= run.rate else "Take more steps as the rate decays"
         return Verdict(
             "noisy", "Noisy", reason, f"Each batch pulls its own way. {cure}, or use larger batches."

@@ -31,7 +31,7 @@ def still_to_go(share: float) -> str:
     return (
         "Barely gets closer"
         if 0.9995 <= share <= 1
-        else f"Ends with {apart(100 * share, 100 * TOLERANCE)}% to go"
+        else f"{apart(100 * share, 100 * TOLERANCE)}% of the way is left"
     )
 
 
@@ -74,7 +74,7 @@ def on_a_bowl(run: "Run") -> Verdict:
         return Verdict(
             "oscillating",
             "On the edge",
-            f"Bounces for ever: the stability limit is exactly {brief(limit)}.",
+            f"Bounces for ever: it is at the stability limit, {brief(limit, 6)}.",
             "Each step overshoots by just as much as it corrects. Try a lower rate.",
         )
 
@@ -82,7 +82,7 @@ def on_a_bowl(run: "Run") -> Verdict:
     if run.rate > bowl.best_rate and needed > 1.05 * bowl.steps_needed(run.params[0], bowl.best_rate):
         advice = f"It overshoots at each step, which slows it. Try {brief(bowl.best_rate)} or less."
         return Verdict("slow", "Too large: zigzags", reason, advice)
-    if run.rate >= 0.75 * bowl.best_rate:
+    if run.rate >= (0.75 if bowl.condition_number < 2 else 0.5) * bowl.best_rate:
         cure = "Standardise the data" if run.problem.rows else "Add momentum"
         advice = (
             f"The valley is {brief(bowl.condition_number)} times more curved across than along, "

@@ -28,6 +28,12 @@ class Draft:
         self.source, self.hints, self.choice = source, hints or Hints(), UNCHOSEN
         self.correct()
 
+    def type_in(self, columns: Mapping[str, Iterable[object]]) -> None:
+        """Cells that began as the table's own may not show by themselves how they are to be read."""
+        was = self.table.understood if self.table and tuple(columns) == self.table.names else Hints()
+        decimal = "," if was.decimal == "," else self.hints.decimal
+        self.load(columns, Hints(decimal=decimal, day_first=was.day_first, missing=was.missing))
+
     def correct(self, **corrections: Any) -> None:
         """Read the source again, with some of the reader's guesses overruled."""
         assert self.source is not None

@@ -67,7 +67,10 @@ def solid(
         **{"intensity": z, "colorscale": BANDS, "showscale": False},
         "lighting": {"ambient": 0.86, "diffuse": 0.22, "specular": 0.04, "roughness": 0.9, "fresnel": 0.1},
     }
-    scene = {f"{name}axis": _solid_axis(axis, 4 if name == "z" else 5.5) for name, axis in zip("xyz", axes, strict=True)}
+    scene = {
+        f"{name}axis": _solid_axis(axis, 4 if name == "z" else 5.5)
+        for name, axis in zip("xyz", axes, strict=True)
+    }
     scene |= {"aspectratio": {"x": 1, "y": 1, "z": tall}}
     across, along = (float(_unit(axis, value)) for axis, value in zip(axes, np.asarray(start), strict=False))
     # From a corner both axes can be read; from the far side the start is not behind the rim.

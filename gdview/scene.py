@@ -131,6 +131,8 @@ class Scenery(Parcel):
     switches: Sequence[Switch] = ()
     below: Sequence[Panel | Board] = ()  # full width, under the transport
     clock: str = "step"  # what the tracks' "step" channel counts
+    #: The channels that give the first step away. The presenter's view leaves them out until the first click.
+    working: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -143,6 +145,7 @@ class Track:
     reason: str
     channels: Mapping[str, Array | Indices]
     name: str = ""
+    subject: str = ""  # what it is, to stand in for a heading that the presenter is keeping back
 
     @classmethod
     def of(cls, run: Run, channels: Mapping[str, Array | Indices], name: str = "") -> "Track":

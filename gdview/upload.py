@@ -1,14 +1,13 @@
 """The dialog for a visitor's own data: bring a table, see how it was read, and correct that."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from gdcore.numerals import counted
-from gdcore.tables import SEPARATORS, Hints, Selection, Table
+from gdcore.tables import SEPARATORS, Selection, Table
 from gdview import page
 from gdview.draft import Draft
 from gdview.own import Choice
@@ -130,11 +129,7 @@ def _sources(draft: Draft) -> None:
     with typed.form("typed", border=False):
         cells = st.data_editor(_editable(draft), num_rows="dynamic", hide_index=True, height=220)
         if st.form_submit_button("Read the table"):
-            kept = draft.table.understood if draft.table and tuple(cells) == draft.table.names else Hints()
-            hints = Hints(decimal=draft.hints.decimal, day_first=kept.day_first, missing=kept.missing)
-            if kept.decimal == ",":  # the cells are as the file had them, and may not show it by themselves
-                hints = replace(hints, decimal=",")
-            draft.load({str(name): cells[name].tolist() for name in cells}, hints)
+            draft.type_in({str(name): cells[name].tolist() for name in cells})
 
 
 def _editable(draft: Draft) -> pd.DataFrame:
@@ -171,7 +166,11 @@ def _corrections(draft: Draft) -> None:
 
 
 def _guess(draft: Draft, key: str, label: str, options: Mapping[Any, str]) -> None:
-    st.selectbox(label, list(options), None, options.__getitem__, placeholder="guess", **_hint(draft, key))
+    """A guess is only the placeholder, so that it too can be chosen, and then holds for every column."""
+    tie = _hint(draft, key)
+    taken = options.get(st.session_state[tie["key"]], "guess")
+    st.session_state[tie["key"]] = getattr(draft.hints, key)
+    st.selectbox(label, list(options), None, options.__getitem__, placeholder=taken, **tie)
 
 
 def _hint(draft: Draft, key: str) -> dict[str, Any]:

@@ -57,7 +57,8 @@ def judge(network: "Network", run: "Run") -> Verdict:
         outcome = "The numbers overflowed."
     score = f"{network.accuracy(ends[1]):.0%} right"
     progress = f"{score}; loss {brief(first)} to {brief(last)}."
-    signal = f"At step 0, the way back multiplies the signal by {brief(gain, 2)}."
+    ending = "then it overflows" if run.cut_short else f"ends {score}"
+    signal = f"Signal ×{brief(gain, 2)} on its way back at first; {ending}."
 
     if last < LEARNT * guessing and not soaring:
         if 1 / LOPSIDED <= gain <= LOPSIDED:
@@ -69,6 +70,8 @@ def judge(network: "Network", run: "Run") -> Verdict:
         return Verdict(kind, "Decayed away", reason, f"{outcome} Try less weight decay.")
     if gain > LOPSIDED:
         cure = "Try smaller initial weights or fewer layers. A lower rate would not change that product."
+        if last_gain < gain / LOPSIDED and after > before and not run.cut_short:
+            outcome += f" Its huge first steps push units onto flat ground, so the product ends at ×{brief(last_gain, 2)}."
         return Verdict(kind, "Exploding", signal, f"{product} {outcome} {cure}")
     if thrown or bouncing or losses[-1] > losses[0] + RISE * guessing:
         reason = outcome if run.cut_short else f"Its steps throw the loss up to {brief(_peak(losses))}."

@@ -167,11 +167,13 @@ def _preamble(sample: Sample, layout: Layout, skipped: int, hints: Hints, notes:
 
 
 def _summary(taken: Hints) -> str:
+    advice = ""
     if taken.separator:
         source = f"Cells are separated by {SEPARATORS.get(taken.separator) or quoted(taken.separator)}"
         if taken.encoding and not taken.encoding.lower().startswith(("ascii", "utf")):
             source += f", the encoding is {taken.encoding}"
+            advice = " If letters look wrong, set the encoding: cp1250, cp1251, cp932 and gbk are common."
     else:
         source = f"This is the sheet {quoted(taken.sheet or '')}"
     header = f"the header is line {taken.first_line:,}" if taken.header else "there is no header"
-    return f"{source}, {header}, and the decimal mark is a {MARKS[taken.decimal or '.']}."
+    return f"{source}, {header}, and the decimal mark is a {MARKS[taken.decimal or '.']}.{advice}"

@@ -172,7 +172,8 @@ def flat_loss(random: RandomState) -> Question:
             "From 10% to 50%": 0.1 <= left < 0.5,
             "More than 50%": left >= 0.5,
         },
-        why=f"The ball drops into a narrow valley, and then creeps along its nearly level floor. The intercept is "
+        ordered=True,
+        why=f"{left:.1%} is left. The ball drops into a narrow valley, and then creeps along its nearly level floor. The intercept is "
         f"{brief(run.params[-1, 1], 2)} and should be {brief(problem.minimum[1])}; at this rate it needs "
         f"{counted(run.forecast or 0, 'step')}. A flat loss shows slow progress, which is not the same as arrival.",
     )

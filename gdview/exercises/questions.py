@@ -48,6 +48,7 @@ class Question(ABC):
 @dataclass(frozen=True, kw_only=True)
 class Choice(Question):
     options: Mapping[str, Any]  # each claim, and whether the run bears it out
+    ordered: bool = False  # the options form a scale, and so are not shuffled
 
     @property
     def is_fair(self) -> bool:
@@ -62,7 +63,8 @@ class Choice(Question):
 
     def shuffled(self, random: RandomState) -> Self:
         options = list(self.options.items())
-        return replace(self, options=dict(options[i] for i in random.permutation(len(options))))
+        order = range(len(options)) if self.ordered else random.permutation(len(options))
+        return replace(self, options=dict(options[i] for i in order))
 
 
 @dataclass(frozen=True, kw_only=True)

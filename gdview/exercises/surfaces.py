@@ -63,7 +63,7 @@ def fewest_steps(random: RandomState) -> Question:
     best = rates.fastest_round(bowl, frame.start_point())
     return QuickestRate(
         settings=frame.edited({"rates": [best, best]}),
-        text=f"{words} Choose the rate that gets within {TOLERANCE:.1%} of the minimum in the fewest steps. "
+        text=f"{words} Choose the rate that cuts its distance from the minimum to {TOLERANCE:.1%} in the fewest steps. "
         "It will race against the best one.",
         label="Your rate",
         answer=best,
@@ -148,6 +148,7 @@ def momentum(random: RandomState) -> Question:
         text=f"Four balls roll down the valley L = 0.1x² + 2y² at a rate of {exact(rate)}, each with its own "
         "momentum, beta. Which is the first to reach the minimum and stay there?",
         options=_winner([f"Beta = {exact(beta)}" for beta in betas], race),
+        ordered=True,
         why=f"Settling takes {outcomes}. Some momentum speeds the ball along the valley’s floor. Too much carries "
         "it past the minimum, and the nearer beta is to 1, the longer the swings take to die away.",
     )

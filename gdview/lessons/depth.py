@@ -1,5 +1,6 @@
 """Vanishing, healthy and exploding gradients in a deep network, and what each remedy does."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -72,6 +73,12 @@ class DepthSettings(Settings):
     def remedies(self) -> tuple[str, ...]:
         return tuple(key for key in REMEDIES if getattr(self, key))
 
+    def made_of(self, index: int) -> str:
+        activation = ACTIVATIONS[self.activations[index]]
+        return (
+            f"{activation.title}, {SCHEMES[activation.suits if self.initial else self.weights[index]].title}"
+        )
+
     def dataset(self) -> Dataset:
         return (datasets.moons if self.data == "moons" else datasets.circles)(self.seed)
 
@@ -86,14 +93,13 @@ class Trained(NamedTuple):
 def train(settings: DepthSettings) -> Lesson:
     after, before = _networks(settings, settings.remedies()), _networks(settings, ())
     tracks = []
-    for now, then in zip(after, before, strict=True):
+    for index, (now, then) in enumerate(zip(after, before, strict=True)):
         channels, rows = dict(now.channels), len(now.run.steps)
         for name in ("sizes", "loss") if settings.remedies() else ():
-            earlier = channels[f"before_{name}"] = np.full_like(
-                channels[name], np.nan
-            )  # either may overflow first
+            # Either may overflow first.
+            earlier = channels[f"before_{name}"] = np.full_like(channels[name], np.nan)
             earlier[: len(then.run.steps)] = then.channels[name][:rows]
-        tracks.append(Track.of(now.run, channels))
+        tracks.append(replace(Track.of(now.run, channels), subject=settings.made_of(index)))
     starts = np.concatenate([network.channels["sizes"][0] for network in (*after, *before)])
     return Lesson(
         Scene(_scenery(settings, starts), tracks, settings.steps), [network.run for network in after]
@@ -196,9 +202,8 @@ def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
             Mark("ghost", ("step", "before_loss"), track, "ink"),
             Mark("curve", ("step", "loss"), track, label="{loss}"),
         ]
-        activation, weights = ACTIVATIONS[settings.activations[track]], settings.weights[track]
-        weights = activation.suits if settings.initial else weights
-        made = f"{activation.title}, {SCHEMES[weights].title} weights{'. Dashed: no remedy' if settings.remedies() else '. Grey: at the start'}"
+        key = "Dashed: no remedy" if settings.remedies() else "Grey: at the start"
+        made = f"{settings.made_of(track)} weights. {key}"
         panels = [
             Panel("Gradient at each layer", "layers", gradients, True, caption=made),
             Panel(

@@ -112,7 +112,7 @@ def _descend(settings: HillSettings, chosen: Array) -> tuple[list[Run], list[Tra
         slope, after = run.details["gradient"], run.details["after"]
         length, landing = np.abs(run.details["move"]), problem.loss(after)[:, None]
         change = np.nan_to_num(np.diff(length, axis=0, prepend=np.nan) / length)
-        channels = {"w": w, "loss": loss, "slope": slope, "after": after, "length": length}
+        channels = {"w": w, "loss": loss, "slope": slope, "way": -slope, "after": after, "length": length}
         channels |= {"rate": np.array([run.rate]), "change": np.where(np.abs(change) < 1e-9, 0, change)}
         channels |= {"tangent_x": w + across, "tangent_y": loss + slope * across}
         channels |= {"step_x": np.hstack([w, after]), "step_y": np.hstack([loss, loss])}
@@ -182,7 +182,7 @@ def _scenery(settings: HillSettings) -> Scenery:
             ],
             [
                 "loss {loss}",
-                f"{{slope?negative, so {name} goes up|zero, so {name} stays put|positive, so {name} goes down}}",
+                f"{{way?positive, so {name} goes down|zero, so {name} stays put|negative, so {name} goes up}}",
                 f"new {name} = {name} − rate × slope",
                 "{change?shorter, as the slope is gentler|rate × the size of the slope|longer, as the slope is steeper}",
             ],
@@ -190,4 +190,7 @@ def _scenery(settings: HillSettings) -> Scenery:
         widths=[16, 22, 40, 22],
         large=True,
     )
-    return Scenery(stills, [Card([0], panels, [story])], [Switch("fog", "Fog", {"off": "Off", "on": "On"})])
+    fog = Switch("fog", "Fog", {"off": "Off", "on": "On"})
+    return Scenery(
+        stills, [Card([0], panels, [story])], [fog], working=["way", "after", "length", "step_x", "drop_x"]
+    )

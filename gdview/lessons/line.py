@@ -137,6 +137,7 @@ def _scenery(settings: LineSettings) -> Scenery:
         [Card([0], [data, *panels.ground_panels(fit, 0), *panels.loss_panels([0])], [update])],
         [panels.VIEW, panels.AXIS],
         below=[_by_hand(fit)] if rows <= BY_HAND else [],
+        working=[f"{part}_{name}" for part in ("sum", "slope", "next") for name in "wb"],
     )
 
 

@@ -64,6 +64,13 @@ class Lab:
                 return item.click(timeout=2000)
         raise AssertionError(f"{label} never offered {option}")
 
+    def download(self, button):
+        with self.page.expect_download(timeout=60_000) as started:
+            self.press(button)
+        file = started.value.path().with_name(started.value.suggested_filename)
+        started.value.save_as(file)
+        return file
+
     def go(self, title):
         self.page.get_by_role("link", name=title, exact=True).first.click()
         expect(self.page.locator(".gd-lead h1")).to_have_text(title)

@@ -52,9 +52,7 @@ def test_the_line_is_fitted_by_eye_checked_by_hand_and_taken_away(open_lab):
     expect(lab.page).to_have_url(re.compile(r"start=0%2C1[456]\d"))
     lab.press("Check by hand")
     expect(lab.page.get_by_role("table", name="This step, row by row")).to_contain_text("−800−1,300340,000")
-    with lab.page.expect_download() as download:
-        lab.press("Every step, as CSV")
-    assert download.value.path().read_text().splitlines()[2].startswith("1,65.0")
+    assert lab.download("Every step, as CSV").read_text().splitlines()[2].startswith("1,65.0")
 
 
 def test_batches_run_by_rows_seen_and_take_a_schedule(open_lab):

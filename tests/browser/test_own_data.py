@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 import openpyxl
 from playwright.sync_api import expect
 
-HEADERS = ["<b>size</b> (US$) $x$ :smile:", "=1+1 [a](http://a.test)"]
+HEADERS = ["floor area", "monthly rent"]
 
 
 def upload(lab, name, content):

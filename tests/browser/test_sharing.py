@@ -8,12 +8,6 @@ from playwright.sync_api import expect
 from gdview import cli
 
 
-def download(lab, button):
-    with lab.page.expect_download(timeout=60_000) as started:
-        lab.press(button)
-    return started.value
-
-
 def paste(lab, text):
     lab.press("Use your own data…")
     lab.page.get_by_role("tab", name="Paste").click()
@@ -43,6 +37,17 @@ def test_the_presenter_keeps_the_answers_back_and_follows_a_clicker(open_lab):
     lab.says("Standardise x")
 
 
+def test_the_presenter_lets_the_class_work_the_first_step(open_lab):
+    lab = open_lab("/hill?present=true")
+    lab.says("w = 10 − 0.2 × 20 = …")
+    expect(lab.player).not_to_contain_text("goes down")
+    without_arrow = lab.pictures(".gd-main .gd-marks")
+    lab.page.keyboard.press("PageDown")
+    lab.says("w = 10 − 0.2 × 20 = 6")
+    assert lab.step == 0
+    assert lab.pictures(".gd-main .gd-marks") != without_arrow
+
+
 def test_a_copied_link_brings_the_step_the_view_and_a_small_table(open_lab):
     lab = open_lab("/line?steps=40", permissions=["clipboard-read"])
     paste(lab, "hours;marks\n1;2,5\n2;4\n4;9")
@@ -62,7 +67,7 @@ def test_a_large_table_travels_in_a_saved_lesson(open_lab):
     paste(lab, "dose,effect\n" + "\n".join(f"{i * i % 97},{3 * (i * i % 97) + 2}" for i in range(600)))
     lab.press("Copy link")
     lab.says("too large for a link")
-    file = download(lab, "Save lesson").path()
+    file = lab.download("Save lesson")
     other = open_lab()
     other.press("Open a saved lesson")
     other.page.locator("input[type=file]").set_input_files(file)
@@ -73,13 +78,13 @@ def test_a_large_table_travels_in_a_saved_lesson(open_lab):
 
 def test_the_picture_has_its_marks_and_the_video_plays(open_lab):
     lab = open_lab("/?steps=4&at=4")
-    pixels = np.asarray(Image.open(io.BytesIO(download(lab, "PNG").path().read_bytes())).convert("RGB"))
+    pixels = np.asarray(Image.open(io.BytesIO(lab.download("PNG").read_bytes())).convert("RGB"))
     panels = pixels[len(pixels) // 4 :]  # below the headings, which have the runs' colours too
     for third, colour in zip(
         np.array_split(panels, 3, axis=1), [(0, 104, 180), (0, 127, 92), (196, 78, 0)], strict=True
     ):
         assert (third == colour).all(axis=-1).sum() > 100
-    video = download(lab, "Video").path().read_bytes()
+    video = lab.download("Video").read_bytes()
     watch = """async bytes => {
         const video = Object.assign(document.createElement("video"), { muted: true, playbackRate: 4 });
         video.src = URL.createObjectURL(new Blob([new Uint8Array(bytes)]));
@@ -96,7 +101,7 @@ def test_the_picture_has_its_marks_and_the_video_plays(open_lab):
 def test_the_offline_page_plays_from_disk_with_no_network(open_lab, tmp_path, source):
     file = tmp_path / "lesson.html"
     if source == "button":
-        download(open_lab("/?steps=50&rates=0.01,0.1,1.1"), "Offline page").save_as(file)
+        file = open_lab("/?steps=50&rates=0.01,0.1,1.1").download("Offline page")
     else:
         cli.main(["export", "https://class.test/lab/?steps=50&rates=0.01,0.1,1.1", "-o", str(file)])
     lab = open_lab(file.as_uri(), offline=True, reduced_motion="no-preference")

@@ -74,7 +74,7 @@ VALUES = {
         words("plain", "momentum:0", "nesterov:0.999", "adagrad", "rmsprop:0", "adamw"), 1, 3, 4
     ),
     "schedule": words("step:1:0.001", "exponential:1", "inverse:1e9", "cosine:5000"),
-    "clip": words(1e-150, 0.1, 1e9),
+    "clip": words(1e-150, 0.1, 1e9, "true"),
     "view": words("ends", "momentum", "contours"),
     "inside": words("A", "C", "G"),
     "clock": words("rows"),
@@ -83,8 +83,12 @@ VALUES = {
     "depth": words(1, 2, 30),
     **dict.fromkeys(["range", "x_range", "y_range"], listed(NUMBERS, 2)),
     **dict.fromkeys(
-        ["standardise", "half", "equal", "shared", "shuffle", "log_height"], words("true", "false")
+        ["standardise", "half", "equal", "shared", "shuffle", "log_height", "initial", "batch_norm", "decay"],
+        words("true", "false"),
     ),
+    "activations": listed(words("sigmoid", "tanh", "relu"), 3),
+    "weights": listed(words("small", "large", "he"), 3),
+    "optimizer": words("plain", "nesterov:0.999", "rmsprop:0", "adamw"),
 }
 TABLES = st.sampled_from(
     [

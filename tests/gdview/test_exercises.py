@@ -73,7 +73,7 @@ def test_one_step_is_the_start_less_rate_times_slope_and_its_slips_are_named():
         height, shift, x, rate = numbers(question.text)
         slope = 2 * height * (x + shift)
         assert question.answer == approx(x - rate * slope)
-        assert runs(question.settings)[0].params[-1] == approx([x - rate * slope])
+        assert runs(question.settings)[0].params[1] == approx([x - rate * slope])
         assert "uphill" in told(question, x + rate * slope)
         assert "2 is missing" in told(question, x - rate * slope / 2)
         assert "rate is missing" in told(question, x - slope)

@@ -46,6 +46,14 @@ def test_a_click_on_the_momentum_map_runs_that_pair(link):
     assert race.race(settings).runs[1].params[-1] == pytest.approx([0.007188, 0.002553], abs=1e-6)
 
 
+def test_the_map_of_ends_says_in_words_where_the_starts_go(link):
+    scenery = race.race(link(RaceSettings, presets.PRESETS["Four minima"])).scene.scenery
+    (words,) = (panel.summary for panel in scenery.cards[0].panels if panel.still == "ends")
+    for minimum in ("(3, 2)", "(-2.81, 3.13)", "(-3.78, -3.28)", "(3.58, -1.85)"):
+        assert f"% of starts end at {minimum}" in words
+    assert sum(map(int, re.findall(r"(\d+)%", words))) == pytest.approx(100, abs=2)
+
+
 def test_the_map_of_ends_finds_himmelblaus_four_minima(link):
     still = race.race(link(RaceSettings, presets.PRESETS["Four minima"])).scene.scenery.stills["ends"]
     cells = still.figure["data"][0]["z"]

@@ -37,7 +37,7 @@ export class Heading {
 
   /** @param {Track} track */
   show(track) {
-    write(this.#title, track.name || track.heading || `Rate ${track.rate}`);
+    write(this.#title, track.name || track.heading || track.subject || `Rate ${track.rate}`);
     write(this.#verdict, track.name && track.heading && `${track.heading}. `);
     write(this.#reason, track.reason);
     this.node.classList.toggle("gd-named", track.name !== "");

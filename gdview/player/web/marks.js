@@ -68,15 +68,12 @@ export const MARKS = {
       const fade = Math.min(1, length([path[i - 1], path[i]])) * ((path.length - 1 - i) / RECENT);
       pen.stroke([path[i - 1], path[i]], 2, (1 - 0.8 * fade) * strength(middle));
     }
-    pen.dots(
-      steps.filter((point) => strength(point) === 1),
-      2.1,
-    );
-    pen.dots(
-      steps.filter((point) => strength(point) < 1),
-      2.1,
-      HIDDEN,
-    );
+    // A long scribble's dots would bury the other runs.
+    const faint = steps.length > 40 ? Math.max(0.3, Math.min(1, 10 / length(path))) : 1;
+    for (const alpha of [1, HIDDEN]) {
+      const dots = steps.filter((point) => strength(point) === alpha);
+      pen.dots(dots, 2.1 * Math.max(0.7, faint), alpha * faint);
+    }
     if (inside(ball)) pen.ball(ball, Math.max(0.55, strength(ball)), drawing.mark.tag);
     else {
       // In 3D a corner of the frame is no place for a sign, so go out from the middle towards the ball.

@@ -23,7 +23,7 @@ export class Player {
   #motion;
   /** Those on screen: the motion's, or one that a slider is trying. @type {Track[]} */
   #tracks = [];
-  /** The same, less any verdicts that the presenter is keeping back. @type {Track[]} */
+  /** The same, less whatever the presenter is keeping back. @type {Track[]} */
   #shown = [];
   /** The time that the panels' text alternatives speak of. @type {number | undefined} */
   #described;
@@ -92,7 +92,7 @@ export class Player {
       if (scenery !== this.#scenery) this.stage.setScenery(scenery);
       [this.#scenery, this.#motion, this.share.link] = [scenery, motion, motion.link];
       this.switches.set(scenery.switches, motion.switches);
-      this.presenter.set(motion.present);
+      this.presenter.set(motion.present, scenery.working.length > 0);
       this.presenter.node.hidden = Boolean(motion.borrowed);
       this.share.copy.hidden = !this.edit || Boolean(motion.borrowed);
       if (before && before.present !== motion.present) this.stage.forget(); // the type changes size
@@ -150,9 +150,12 @@ export class Player {
   /** @param {Track[]} tracks */
   #setTracks(tracks) {
     this.#tracks = tracks;
-    const shown = this.presenter.concealing
-      ? tracks.map((track) => ({ ...track, heading: "", reason: "", kind: "" }))
-      : tracks;
+    const withheld = (this.presenter.asking && this.#scenery?.working) || [];
+    const conceal = (/** @type {Track} */ track) => {
+      const channels = Object.entries(track.channels).filter(([name]) => !withheld.includes(name));
+      return { ...track, heading: "", reason: "", kind: "", channels: Object.fromEntries(channels) };
+    };
+    const shown = this.presenter.concealing ? tracks.map(conceal) : tracks;
     [this.#shown, this.#described] = [shown, undefined];
     this.#announcer.tell(shown);
     for (const heading of this.stage.headings) heading.show(shown[heading.track]);
@@ -187,8 +190,9 @@ export class Player {
     this.#turning = 0;
     if (turned) this.stage.turn();
     const { time, step } = this.clock;
-    for (const panel of this.stage.panels) panel.draw(this.#tracks, time, this.switches.positions, this.theme);
-    for (const board of this.stage.boards) board.draw(this.#tracks, time);
+    if (this.presenter.asking && time > 0) this.presenter.showWorking();
+    for (const panel of this.stage.panels) panel.draw(this.#shown, time, this.switches.positions, this.theme);
+    for (const board of this.stage.boards) board.draw(this.#shown, time);
     this.transport.draw(this.#scenery.clock);
     this.#describe(this.#scenery.clock);
     this.share.onFrame?.();

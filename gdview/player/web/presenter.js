@@ -7,6 +7,8 @@ const ONE_BY_ONE = 5; // the clicker takes this many steps singly, and then play
 export class Presenter {
   on = false;
   revealed = false;
+  /** Whether the first step's working is still kept back, for the class to do. */
+  asking = false;
   #reveal = element("button", { type: "button" });
   #toggle = element("button", { type: "button" });
   node = element("div", { class: "gd-row" }, this.#reveal, this.#toggle);
@@ -30,9 +32,12 @@ export class Presenter {
     return this.on && !this.revealed;
   }
 
-  /** @param {boolean} on */
-  set(on) {
-    if (on !== this.on) this.revealed = false;
+  /**
+   * @param {boolean} on
+   * @param {boolean} hasWorking whether the lesson shows any
+   */
+  set(on, hasWorking = false) {
+    if (on !== this.on) [this.revealed, this.asking] = [false, on && hasWorking];
     if (!on && document.activeElement === this.#reveal) this.#toggle.focus(); // before it is hidden
     this.on = on;
     this.root.classList.toggle("gd-presenting", on);
@@ -49,6 +54,7 @@ export class Presenter {
     else if (key === "PageUp" && this.revealed) this.#setRevealed(false);
     else if (key === "PageUp") clock.stepBy(-1);
     else if (key !== "PageDown") return false;
+    else if (this.asking) this.showWorking();
     else if (clock.position === clock.last) this.#setRevealed(true);
     else if (clock.playing) clock.seek(Infinity);
     else if (clock.position < ONE_BY_ONE) clock.stepBy(1);
@@ -56,9 +62,14 @@ export class Presenter {
     return true;
   }
 
+  showWorking() {
+    this.asking = false;
+    this.onChange();
+  }
+
   /** @param {boolean} revealed */
   #setRevealed(revealed) {
-    this.revealed = revealed;
+    [this.revealed, this.asking] = [revealed, false];
     this.set(this.on);
     this.onChange();
   }

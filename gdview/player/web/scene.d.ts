@@ -76,6 +76,7 @@ export interface Scenery {
   switches: Switch[];
   below: (Panel | Board)[];
   clock: string;
+  working: string[];
 }
 
 export interface Track {
@@ -84,6 +85,7 @@ export interface Track {
   heading: string;
   reason: string;
   name: string;
+  subject?: string;
   channels: Record<string, Numbers>;
 }
 
