@@ -40,7 +40,7 @@ def bowl(condition: float) -> Landscape:
         start=(-4, 3),
         rate=rounded(0.9 / (1 + condition), 2),
         minima=((0, 0),),
-        watch="The steep direction limits the rate, and the flat one decides how long the run takes.",
+        watch="The steep way limits the rate; the flat way sets the pace.",
     )
 
 
@@ -61,7 +61,7 @@ CURVES = {
         start=(3.5,),
         rate=0.02,
         minima=((-3,), (2,)),
-        watch="The ball settles in the valley that it starts above, even though the other is deeper.",
+        watch="The start picks the valley, however deep the other is.",
     ),
     "plateau": Landscape(
         title="Plateau",
@@ -70,7 +70,7 @@ CURVES = {
         start=(2.2,),
         rate=0.4,
         minima=((0,),),
-        watch="Far from the dip there is almost no slope, so the ball barely moves although it is high up.",
+        watch="With almost no slope, the ball barely moves, high as it is.",
     ),
     "cliff": Landscape(
         title="Cliff",
@@ -79,7 +79,7 @@ CURVES = {
         start=(6,),
         rate=1.0,
         minima=((0,),),
-        watch="One step that lands on the cliff face meets a huge slope, and throws the ball a long way.",
+        watch="One step on the cliff face throws the ball a long way.",
     ),
 }
 
@@ -103,7 +103,7 @@ SURFACES = {
         start=(-1.2, 1),
         rate=0.0015,
         minima=((1, 1),),
-        watch="Finding the curved valley is easy; following it takes plain descent thousands of steps.",
+        watch="The curved valley is easy to find, and slow to follow.",
         log_height=True,
     ),
     "himmelblau": Landscape(
@@ -113,7 +113,7 @@ SURFACES = {
         start=(-1, 1),
         rate=0.01,
         minima=((3, 2), (-2.805118, 3.131313), (-3.779310, -3.283186), (3.584428, -1.848127)),
-        watch="There are four equally deep minima, and the start decides which one is found.",
+        watch="Four minima are equally deep. The start picks one.",
         log_height=True,
     ),
     "beale": Landscape(
@@ -123,7 +123,7 @@ SURFACES = {
         start=(1, 1.5),
         rate=0.03,
         minima=((3, 0.5),),
-        watch="Steep walls surround a nearly flat floor, so no single rate suits both.",
+        watch="Steep walls and a flat floor: no one rate suits both.",
         log_height=True,
     ),
     "saddle": Landscape(
@@ -133,7 +133,7 @@ SURFACES = {
         start=(-2.5, 0.001),
         rate=0.1,
         minima=((0, -2), (0, 2)),
-        watch="The slope vanishes in the middle, which is no minimum: see who slides off it first.",
+        watch="The middle is level, but no minimum. Who slides off first?",
     ),
     "plateau": Landscape(
         title="Plateau",
@@ -142,7 +142,7 @@ SURFACES = {
         start=(-3.3, -1.7),
         rate=0.8,
         minima=((0, 0),),
-        watch="Plain descent crawls where the ground is flat, while adaptive steps keep their length.",
+        watch="On flat ground plain steps shrink, and adaptive ones do not.",
     ),
     "ripples": Landscape(
         title="Many local minima",
@@ -151,6 +151,6 @@ SURFACES = {
         start=(-2.3, 1.7),
         rate=0.003,
         minima=tuple(sorted(product(_DIPS, _DIPS), key=lambda point: point[0] ** 2 + point[1] ** 2)),
-        watch="Descent stops in the nearest dip, and only the one in the middle is the lowest.",
+        watch="Any dip can trap a ball. Only the middle one is the lowest.",
     ),
 }

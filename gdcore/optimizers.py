@@ -217,13 +217,13 @@ class AdamW(Adam):
     )
     rule = (
         *Adam.rule[:-1],
-        "new = {before} − {rate} × ({corrected_mean} / (√{corrected_square} + {epsilon})"
-        " + {weight_decay} × {before}) = {after}",
+        "Adam's part = {corrected_mean} / (√{corrected_square} + {epsilon}) = {adaptive}",
+        "new = {before} − {rate} × ({adaptive} + {weight_decay} × {before}) = {after}",
     )
 
     def update(self, gradient: Array, state: State, params: Array) -> tuple[Array, State]:
         direction, state = super().update(gradient, state, params)
-        return direction + self.weight_decay * params, state
+        return direction + self.weight_decay * params, state | {"adaptive": direction}
 
 
 OPTIMIZERS: dict[str, type[Optimizer]] = {

@@ -41,7 +41,7 @@ def suggest(bowl: Bowl, start: ArrayLike, steps: int) -> Suggestion:
     If no rate can arrive in time, `good` is a quick stable one.
     """
     limit = bowl.stability_limit
-    small = rounded(-math.expm1(-1 / steps) * limit / 2, 1)
+    small = rounded(-math.expm1(-1 / max(steps, 4)) * limit / 2, 1)
     large = rounded(limit * (1 + min(0.5, max(0.02, 2 / steps))), 3)
     best, fewest = fastest(bowl, start)
     if fewest > steps:

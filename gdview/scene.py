@@ -9,7 +9,7 @@ A *template* is text with channels in it. "{loss}" is the current step's value, 
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -158,6 +158,18 @@ class Track:
             {"step": run.steps, **channels},
             name,
         )
+
+
+class Lane(NamedTuple):
+    """A run that is slow enough to remember by itself, so that changing one does not repeat the others."""
+
+    run: Run
+    track: Track
+
+    @property
+    def nbytes(self) -> int:
+        arrays = [self.run.params, *self.run.details.values(), *self.track.channels.values()]
+        return 2 * sum(array.nbytes for array in arrays) + 32 * self.run.problem.rows + 20_000
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -189,14 +189,16 @@ class Settings(BaseModel):
 
 
 S = TypeVar("S", bound=Settings)
+P = ParamSpec("P")
 
 
-def cached(function: Callable[[S], V]) -> Callable[[S], V]:
-    """Remember a function of settings. Callers blank what it does not need, with `Settings.without`."""
+def cached(function: Callable[Concatenate[S, P], V]) -> Callable[Concatenate[S, P], V]:
+    """Remember a function of settings and hashable values. Callers blank what it does not need, with `without`."""
 
     @wraps(function)
-    def remembered(settings: S) -> V:
-        return settings.store.fetch((function, *settings.model_dump().values()), lambda: function(settings))
+    def remembered(settings: S, /, *values: P.args, **named: P.kwargs) -> V:
+        key = (function, *settings.model_dump().values(), *values, *named.items())
+        return settings.store.fetch(key, lambda: function(settings, *values, **named))
 
     return remembered
 

@@ -1,6 +1,7 @@
 """Full-batch, mini-batch and stochastic descent, side by side."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -16,7 +17,7 @@ from gdcore.schedules import Constant
 from gdview import panels
 from gdview.fitting import Fit, FitSettings
 from gdview.recipes import SCHEDULE_RULE, ScheduleRecipe
-from gdview.scene import Axis, Board, Card, Lesson, Mark, Scene, Scenery, Track
+from gdview.scene import Axis, Board, Card, Lane, Lesson, Mark, Scene, Scenery, Track
 from gdview.settings import Steps, cached, within
 
 _FEW_ROWS = "data=synthetic&size=32&noise=6&batch=8&rates=0.05,0.05,0.05&steps=1600&axis=log&seeds=3"
@@ -63,14 +64,14 @@ def compare_batches(settings: BatchSettings) -> Lesson:
     if end * settings.seeds > MAX_STEPS:
         raise InputError(f"Updates times seeds may come to {MAX_STEPS:,} at most. Ask for fewer of either.")
     names = ["Full batch", f"Mini-batch of {settings.sizes()[1]:,}", "One row at a time"]
-    columns = [
-        _column(settings, *each) for each in zip(settings.sizes(), settings.chosen_rates, names, strict=True)
-    ]
-    scenery = _scenery(settings.for_scenery().without("shuffle", "schedule"))
-    return Lesson(Scene(scenery, [track for _, track in columns], end), [run for run, _ in columns])
+    common = settings.for_scenery()
+    lanes = map(partial(_lane, common.without("batch")), settings.sizes(), settings.chosen_rates, names)
+    runs, tracks = zip(*lanes, strict=True)
+    return Lesson(Scene(_scenery(common.without("shuffle", "schedule")), tracks, end), runs)
 
 
-def _column(settings: BatchSettings, size: int, rate: float, name: str) -> tuple[Run, Track]:
+@cached
+def _lane(settings: BatchSettings, size: int, rate: float, name: str) -> Lane:
     fit, by_rows = settings.fit(), settings.clock == "rows"
     problem = fit.problem
     steps = settings.epochs * Batches(problem.rows, size).per_epoch if by_rows else settings.steps
@@ -97,7 +98,7 @@ def _column(settings: BatchSettings, size: int, rate: float, name: str) -> tuple
         channels |= {f"seed{other}_{key}": further[key] for key in ("w", "b", "loss", "excess")}
     track = Track.of(run, channels | ({"step": seen} if by_rows else {}), name)
     starved = by_rows and track.heading == "Too small" and steps < 30  # the clock is to blame, not the rate
-    return run, replace(track, heading="Too few updates") if starved else track
+    return Lane(run, replace(track, heading="Too few updates") if starved else track)
 
 
 @np.errstate(all="ignore")

@@ -1,7 +1,6 @@
 """Vanishing, healthy and exploding gradients in a deep network, and what each remedy does."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from gdcore.problem import Array
 from gdview import figures, labelled
 from gdview.recipes import OPTIMIZER_RULE, OptimizerRecipe
 from gdview.scene import LETTERS, Axis, Board, Card, Lesson, Mark, Panel, Scene, Scenery, Still, Track
-from gdview.settings import Listed, Seed, Settings, within
+from gdview.settings import Listed, Seed, Settings, cached, within
 
 DATA_SETS = {"moons": "Moons", "circles": "Circles"}
 PRESETS = {
@@ -130,14 +129,12 @@ def effects(settings: DepthSettings) -> list[list[str]]:
 
 def _networks(settings: DepthSettings, remedies: tuple[str, ...]) -> list[Trained]:
     """Each is remembered by itself, so changing one does not train the other two again."""
-    shared = (settings.data, settings.depth, settings.optimizer, settings.steps, settings.seed, remedies)
+    common = settings.for_scenery().without("activations", "weights", *REMEDIES)
     each = zip(map(Case, settings.activations, settings.weights), settings.chosen_rates, strict=True)
-    return [
-        settings.store.fetch((Trained, shared, own), partial(_trained, settings, *own, remedies))
-        for own in each
-    ]
+    return [_trained(common, case, rate, remedies) for case, rate in each]
 
 
+@cached
 @np.errstate(all="ignore")
 def _trained(settings: DepthSettings, case: Case, rate: float, remedies: tuple[str, ...]) -> Trained:
     data, steps = settings.dataset(), settings.steps

@@ -7,32 +7,38 @@ import numpy as np
 from gdcore import InputError, Run, descend, tune
 from gdcore.descent import MAX_EFFORT, thinned
 from gdcore.numerals import brief
-from gdcore.optimizers import Momentum, Plain
+from gdcore.optimizers import Momentum, Optimizer, Plain
 from gdview import panels
 from gdview.lessons.race import inside
 from gdview.lessons.race.scenery import scenery
 from gdview.lessons.race.settings import RaceSettings
-from gdview.scene import LETTERS, Lesson, Scene, Track
+from gdview.scene import LETTERS, Lane, Lesson, Scene, Track
+from gdview.settings import cached
 
 
 def race(settings: RaceSettings) -> Lesson:
-    ground, keep = settings.ground(), thinned(settings.steps, panels.MOST_FRAMES)
     _afford(settings, runs=1)
-    runs, tracks = [], []
-    for i, (racer, rate) in enumerate(zip(settings.racers, settings.chosen_rates, strict=True)):
-        opened = settings.inside == LETTERS[i]
-        options: dict[str, Any] = {"optimizer": racer, "keep": keep, "record": opened, **settings.options()}
-        run = descend(settings.problem, settings.start_point(), rate, settings.steps, **options)
-        x, y = run.params.T
-        channels = {"x": x, "y": y, "loss": run.losses, "height": run.losses + ground.lift}
-        channels["excess"] = settings.excess(run.params)
-        if type(racer) in {Plain, Momentum}:
-            channels |= {"rate": np.array([rate]), "beta": np.array([getattr(racer, "beta", 0.0)])}
-        runs.append(run)
-        tracks.append(
-            Track.of(run, channels | (inside.channels(run, ground) if opened else {}), settings.names()[i])
-        )
+    common = settings.for_scenery().without("racers")
+    entries = zip(LETTERS, settings.names(), settings.racers, settings.chosen_rates, strict=False)
+    lanes = [
+        _lane(common, name, racer, rate, opened=settings.inside == letter)
+        for letter, name, racer, rate in entries
+    ]
+    runs, tracks = zip(*lanes, strict=True)
     return Lesson(Scene(scenery(settings), tracks, settings.steps), runs)
+
+
+@cached
+def _lane(settings: RaceSettings, name: str, racer: Optimizer, rate: float, *, opened: bool) -> Lane:
+    ground, keep = settings.ground(), thinned(settings.steps, panels.MOST_FRAMES)
+    options: dict[str, Any] = {"optimizer": racer, "keep": keep, "record": opened, **settings.options()}
+    run = descend(settings.problem, settings.start_point(), rate, settings.steps, **options)
+    x, y = run.params.T
+    channels = {"x": x, "y": y, "loss": run.losses, "height": run.losses + ground.lift}
+    channels["excess"] = settings.excess(run.params)
+    if type(racer) in {Plain, Momentum}:
+        channels |= {"rate": np.array([rate]), "beta": np.array([getattr(racer, "beta", 0.0)])}
+    return Lane(run, Track.of(run, channels | (inside.channels(run, ground) if opened else {}), name))
 
 
 def tuned(settings: RaceSettings) -> dict[str, object]:

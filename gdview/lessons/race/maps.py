@@ -18,6 +18,13 @@ MOST_COLOURS = 60
 MOST_NAMED = 6
 
 
+def frame(ground: Ground, traces: list[figures.Part]) -> Still:
+    """The contours' axes, around something else."""
+    x, y = ground.contours.axes
+    ratio = ground.contours.figure["layout"]["yaxis"].get("scaleratio")
+    return figures.flat(x, Axis(y.title.partition(" (")[0], y.low, y.high), traces, ratio=ratio)
+
+
 def ends(
     problem: Problem, ground: Ground, racer: Optimizer, rate: float, steps: int, options: dict[str, Any]
 ) -> tuple[Still, str]:
@@ -27,9 +34,7 @@ def ends(
     places = np.lexsort(np.round(found.minima / np.ptp(ground.ranges, axis=1), 2).T).argsort() % MOST_COLOURS
     colours = ["fog", *(f"basin-{i}" for i in range(min(len(places), MOST_COLOURS)))]
     cells = figures.regions(found.x, found.y, np.append(places + 1, 0)[found.labels], colours)
-    x, y = ground.contours.axes
-    ratio = ground.contours.figure["layout"]["yaxis"].get("scaleratio")
-    still = figures.flat(x, Axis(y.title.partition(" (")[0], y.low, y.high), [cells], ratio=ratio)
+    still = frame(ground, [cells])
     shares = np.bincount(found.labels.ravel() + 1) / found.labels.size
     largest = np.argsort(-shares[1:])[:MOST_NAMED]
     parts = [f"{shares[i + 1]:.0%} of starts end at {place(found.minima[i].tolist())}" for i in largest]

@@ -26,7 +26,7 @@ def _scenery(settings: RaceSettings) -> Scenery:
     excess = float(settings.excess(settings.start_point()))
     lowest = "minimum" if bowl or settings.named else "lowest in view"
     clock = Axis.clock(settings.steps)
-    stills = {"surface": ground.surface, "contours": ground.contours, "ends": ground.contours}
+    stills = {"surface": ground.surface, "contours": ground.contours, "ends": maps.frame(ground, [])}
     stills |= panels.loss_stills(
         clock, ground.least, excess if excess > 1e-20 * ground.depth else ground.depth, lowest
     )
@@ -78,7 +78,14 @@ def _scenery(settings: RaceSettings) -> Scenery:
             "start",
             summary=reached,
         ),
-        Panel("Loss contours", "contours", marks(False), False, {"view": "3d|ends|momentum"}, click="start"),
+        Panel(
+            "Loss contours",
+            "contours",
+            marks(False, arrows=False),
+            False,
+            {"view": "3d|ends|momentum"},
+            click="start",
+        ),
         *panels.loss_panels(tracks),
     ]
     if bowl:
