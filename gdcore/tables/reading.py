@@ -172,7 +172,7 @@ def _summary(taken: Hints) -> str:
         source = f"Cells are separated by {SEPARATORS.get(taken.separator) or quoted(taken.separator)}"
         if taken.encoding and not taken.encoding.lower().startswith(("ascii", "utf")):
             source += f", the encoding is {taken.encoding}"
-            advice = " If letters look wrong, set the encoding: cp1250, cp1251, cp932 and gbk are common."
+            advice = " If letters look wrong, set another encoding, such as cp1250."
     else:
         source = f"This is the sheet {quoted(taken.sheet or '')}"
     header = f"the header is line {taken.first_line:,}" if taken.header else "there is no header"

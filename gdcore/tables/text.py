@@ -12,13 +12,22 @@ _FORMATS = "Save the table as CSV, TSV, text, xlsx, xls or ods."
 _MARKUP = re.compile(
     rb'\s*(?:(?P<JSON>\{\s*"|\[\s*[\[{])|(?P<HTML><!doctype|<html|<table)|(?P<XML><\?xml))', re.I
 )
-# A table has too few words to tell one old code page from another, so only the commonest is a candidate.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# A table has few words to go by. These are far enough apart, but cp1250 would turn £ into Ł.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "cp932", "gb18030"),
+)
+_FIGURES = b"0123456789.,;-\t\r\n"
 
 
 def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text, and the name of the encoding that it was in."""
-    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
+    wide = b"\0" in content[:100]
+    if content.isascii() and not (wide or encoding):  # most files, and the quickest way
+        return content, "ascii"
+    # Figures drown out the few words that show a code page. Signatures and wide characters must stay whole.
+    words = content if wide else content[:16] + content[16:].translate(None, _FIGURES)
+    found = chardet.detect(words, include_encodings=_ENCODINGS, max_bytes=len(words) + 1)
     encoding = encoding or found["encoding"]
     try:
         text = content.decode(encoding, "replace") if encoding else content.decode()

@@ -125,6 +125,7 @@ def test_a_table_without_a_header_keeps_its_first_row(way, above):
             for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")
         ),
         *(("cp1252", name) for name in ("Tamaño", "durée", "price (£)", "area m²")),
+        *(("cp1251", "Площадь квартиры"), ("cp932", "部屋の広さ"), ("gbk", "房屋面积")),
     ],
 )
 @pytest.mark.parametrize("repeats", [0, 200])
@@ -134,13 +135,13 @@ def test_common_encodings_are_read(encoding, name, repeats):
 
 @pytest.mark.parametrize(
     ("encoding", "name"),
-    [("cp1250", "wysokość ciała"), ("cp1251", "Площадь квартиры"), ("cp932", "部屋の広さ")],
+    [("cp1250", "wysokość ciała"), ("cp1253", "εμβαδόν")],
 )
 def test_another_code_page_keeps_its_numbers_and_gets_its_names_once_it_is_given(encoding, name):
     content = CLEAN.replace("size", name).encode(encoding)
     table = read_table(content)
     assert table.select(["1"], "cost").dataset.x[:, 0].tolist() == X
-    assert "the encoding is Windows-1252" in table.notes[0]
+    assert "If letters look wrong" in table.notes[0]
     assert read_table(content, Hints(encoding=encoding)).names == (name, "cost")
 
 
