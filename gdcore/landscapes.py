@@ -133,7 +133,7 @@ SURFACES = {
         start=(-2.5, 0.001),
         rate=0.1,
         minima=((0, -2), (0, 2)),
-        watch="The middle is level, but no minimum. Who slides off first?",
+        watch="The middle is level, but it is no minimum.",
     ),
     "plateau": Landscape(
         title="Plateau",

@@ -23,6 +23,7 @@ class Draft:
     choice: Choice = UNCHOSEN
     own: OwnData | None = None
     problem: str = ""
+    grid: dict[str, list[str]] | None = None  # the cells as they were when editing began
 
     def load(self, source: Source, hints: Hints | None = None) -> None:
         self.source, self.hints, self.choice = source, hints or Hints(), UNCHOSEN
@@ -37,7 +38,7 @@ class Draft:
     def correct(self, **corrections: Any) -> None:
         """Read the source again, with some of the reader's guesses overruled."""
         assert self.source is not None
-        self.table = self.own = None
+        self.table = self.own = self.grid = None
         try:
             # How one sheet is laid out says nothing about another.
             self.hints = replace(Hints() if "sheet" in corrections else self.hints, **corrections)

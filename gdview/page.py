@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from gdcore import Formula
+from gdcore.quadratic import TOLERANCE
 from gdview import controls, sharing
 from gdview.player import component
 from gdview.scene import LETTERS
@@ -99,3 +100,7 @@ def verdicts(visit: Visit[Any]) -> None:
         for letter, track, run in zip(LETTERS, visit.lesson.scene.tracks, visit.lesson.runs, strict=False)
     )
     st.html(f'<ul class="gd-verdicts">{items}</ul>')
+    if f"{TOLERANCE:.1%} of" in items or "of the way" in items:
+        st.caption(
+            "These percentages are of the distance from the start to the minimum, and not of the loss."
+        )

@@ -1,6 +1,7 @@
 """The dialog for a visitor's own data: bring a table, see how it was read, and correct that."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -30,10 +31,17 @@ GUESSES: dict[str, tuple[str, Mapping[Any, str]]] = {
 
 def offer(visit: Visit[Any]) -> None:
     # Held open by a flag: a dialog that is only opened by its button closes when the page behind it updates.
-    label = "Change your data…" if visit.settings.own else "Use your own data…"
-    st.button(label, width="stretch", on_click=_set_open, args=(True,))
+    has_table = any(draft.source is not None for draft in _drafts().values())
+    label = (
+        "Change your data…"
+        if visit.settings.own
+        else "Use your table here…"
+        if has_table
+        else "Use your own data…"
+    )
+    st.button(label, width="stretch", on_click=_open, args=(visit,))
     if st.session_state.get("uploading"):
-        _dialog(visit, _draft(visit.kind.classes))
+        _dialog(visit, _drafts()[visit.kind.classes])
 
 
 def columns(where: str, table: Table, choice: Choice, classes: bool, use: Callable[[Choice], None]) -> None:
@@ -60,15 +68,27 @@ def columns(where: str, table: Table, choice: Choice, classes: bool, use: Callab
         st.selectbox(label, options, key=f"{where}-{label}", on_change=changed)
 
 
-def _draft(classes: bool) -> Draft:
-    """The visitor's draft for this kind of lesson, which starts from any table they gave to the other kind."""
+def _drafts() -> dict[bool, Draft]:
+    """One for fitting a line, and one for classes."""
     drafts: dict[bool, Draft] = st.session_state.setdefault(
         "drafts", {False: Draft(), True: Draft(classes=True)}
     )
-    draft, other = drafts[classes], drafts[not classes]
-    if draft.source is None and other.source is not None:
+    return drafts
+
+
+def _open(visit: Visit[Any]) -> None:
+    """Start from the columns in use, or else from any table that was given to the other kind of lesson."""
+    draft, other, own = _drafts()[visit.kind.classes], _drafts()[not visit.kind.classes], visit.settings.own
+    if own and own.origin and own.origin.table is draft.table:
+        draft.choice, draft.own, draft.problem = own.origin.choice, own, ""
+    elif draft.source is None and other.source is not None:
         draft.load(other.source, other.hints)
-    return draft
+    draft.grid = None
+    st.session_state["uploading"] = True
+
+
+def _close() -> None:
+    st.session_state["uploading"] = False
 
 
 def tally(selection: Selection) -> str:
@@ -76,11 +96,7 @@ def tally(selection: Selection) -> str:
     return f"{counted(selection.rows_used, 'row')} used, {dropped} dropped."
 
 
-def _set_open(is_open: bool = False) -> None:
-    st.session_state["uploading"] = is_open
-
-
-@st.dialog("Your own data", width="medium", on_dismiss=_set_open)
+@st.dialog("Your own data", width="medium", on_dismiss=_close)
 def _dialog(visit: Visit[Any], draft: Draft) -> None:
     _sources(draft)
     # Each part has a container that is always there, so that a message does not remount the fields below it.
@@ -90,7 +106,7 @@ def _dialog(visit: Visit[Any], draft: Draft) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Fit this data", type="primary", disabled=not draft.own):
             visit.edit({"own": draft.own, "data": "own"})
-            _set_open(False)
+            _close()
             st.rerun()
         if draft.own and draft.own.origin:
             page.text(tally(draft.own.origin.selection))
@@ -126,18 +142,28 @@ def _sources(draft: Draft) -> None:
             on_change=take_text,
         )
         st.button("Read the text", on_click=take_text)
-    with typed.form("typed", border=False):
-        cells = st.data_editor(_editable(draft), num_rows="dynamic", hide_index=True, height=220)
-        if st.form_submit_button("Read the table"):
+    with typed:
+        # The grid keeps the cells that it began with, or each edit would rebuild it and lose the cursor.
+        draft.grid = grid = draft.grid or _editable(draft)
+        cells = st.data_editor(
+            pd.DataFrame(grid),
+            num_rows="dynamic",
+            hide_index=True,
+            height=220,
+            on_change=partial(state.update, edited=True),
+        )
+        if st.button("Read the table") | state.pop("edited", False):
             draft.type_in({str(name): cells[name].tolist() for name in cells})
+            draft.grid = grid
 
 
-def _editable(draft: Draft) -> pd.DataFrame:
+def _editable(draft: Draft) -> dict[str, list[str]]:
     """A small table's own cells, so that one that was uploaded can be edited too."""
     table = draft.table
     if not table or table.rows > TYPED_ROWS or len(table.names) > 20:
-        return pd.DataFrame(EXAMPLES[draft.classes])
-    return pd.DataFrame(table.preview(TYPED_ROWS), columns=list(table.names))
+        return EXAMPLES[draft.classes]
+    rows = table.preview(TYPED_ROWS)
+    return {name: [row[index] for row in rows] for index, name in enumerate(table.names)}
 
 
 def _understood(draft: Draft, table: Table) -> None:

@@ -38,7 +38,7 @@ st.markdown(
     "table each update is dear.\n\n"
     "**One row at a time**, or stochastic descent, updates after every row, and so gets near the minimum "
     "within a fraction of one pass. Each row pulls towards the lines through itself, so at a constant rate "
-    "it never settles: it hovers at a *noise floor* until the rate decays.\n\n"
+    "it hovers at a *noise floor* until the rate decays, unless one line fits every row.\n\n"
     "**A mini-batch** averages a few rows. That cuts the noise, and suits hardware that works on many rows "
     "at once, which is why it is the usual choice. It adds a batch size to choose.\n\n"
     "An *epoch* uses every row once, so its last batch may be short. Counting updates flatters the full "

@@ -8,7 +8,9 @@ from gdview.lessons.classify.settings import DATA_SETS, FEATURES, SPECIES, Class
 here = visit.begin(ClassifySettings, classify.classify)
 settings = here.settings
 problem = settings.task().problem
-cure = {"Add a penalty": {"l2": 0.01}} if problem.minimum is None else None
+cure: dict[str, visit.Edit] = {"Add a penalty": {"l2": 0.01}} if problem.minimum is None else {}
+if classify.out_of_reach(settings):
+    cure["Standardise"] = {"standardise": True}
 page.show(here, "Classifying", classify.watch(settings), presets=classify.PRESETS, offers=cure)
 
 names = ["w", "b"] if problem.size == 2 else ["w₁", "w₂", "b"]

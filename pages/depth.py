@@ -7,7 +7,7 @@ from gdview.lessons import depth
 
 here = visit.begin(depth.DepthSettings, depth.train)
 settings = here.settings
-page.show(here, "Depth", "Does the gradient survive the trip back to the first layer?", presets=depth.PRESETS)
+page.show(here, "Depth", depth.watch(settings), presets=depth.PRESETS)
 
 with st.sidebar:
     for remedy in cases.REMEDIES:
@@ -42,7 +42,7 @@ st.markdown(
     "Factors below 1 make the gradient **vanish**, so the first layers never learn. Factors above 1 make it "
     "**explode**, so they get far larger steps than the last.\n\n"
     "Tutorials often say “exploding gradient” for a rate that is simply too large, too. That is another fault: "
-    "its product is near 1 and the steps do the damage, so a smaller rate cures it. The rate appears nowhere in "
+    "its product starts near 1, and the steps do the damage by throwing units onto flat ground, so a smaller rate cures it. The rate appears nowhere in "
     "the product above, so no rate can mend that."
 )
 page.heading("What the remedies do to the three opening networks")

@@ -11,7 +11,7 @@ from gdview.lessons.race.settings import TITLES, RaceSettings
 
 here = visit.begin(RaceSettings, race.race)
 settings = here.settings
-sentence = settings.named.watch if settings.named else "Same start, same number of steps. Who arrives first?"
+sentence = settings.named.watch if settings.named else "Every racer has the same start and the same steps."
 page.show(here, "Optimizers", sentence, presets=presets.PRESETS, offers={"Tune for me": race.tuned})
 
 with st.sidebar:

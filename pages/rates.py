@@ -17,9 +17,6 @@ with st.sidebar:
 
 page.heading("What happened")
 page.verdicts(here)
-st.caption(
-    "“The way” and “0.1%” are shares of the distance from the start to the best (w, b), and not of the loss."
-)
 page.heading("Why there is a limit")
 st.markdown(
     "Each step moves the slope and the intercept against the gradient, by the rate times its size. "

@@ -105,6 +105,14 @@ def train(settings: DepthSettings) -> Lesson:
     )
 
 
+def watch(settings: DepthSettings) -> str:
+    pairs = zip(LETTERS, _networks(settings, ()), _networks(settings, settings.remedies()), strict=False)
+    for letter, before, after in pairs:
+        if before.run.cut_short and not after.run.cut_short:  # which leaves no dashed line to compare with
+            return f"Without the remedy, {letter} overflows after step {before.run.steps[-1]:,}."
+    return "Does the gradient survive the trip back to the first layer?"
+
+
 def products(settings: DepthSettings) -> list[list[str]]:
     """Each network, the factors that its layers multiply the signal by before any step, and their product."""
     rows = []
@@ -120,7 +128,7 @@ def effects(settings: DepthSettings) -> list[list[str]]:
 
     def ending(network: Trained) -> str:
         run, accuracy = network.run, network.channels["accuracy"][-1]
-        outcome = f"Ends {accuracy:.0f}% right, with a loss of {brief(float(run.losses[-1]))}"
+        outcome = f"Ends {accuracy:.0f}% right, with a loss of {brief(float(network.channels['loss'][-1]))}"
         return f"{run.verdict.heading}. {'The numbers overflow' if run.cut_short else outcome}."
 
     pairs = zip(LETTERS, _networks(settings, ()), _networks(settings, settings.remedies()), strict=False)
@@ -153,7 +161,9 @@ def _trained(settings: DepthSettings, case: Case, rate: float, remedies: tuple[s
     flow = network.flow(params)
     gain = flow.gain
     channels = {
-        "loss": run.losses,
+        "loss": network.log_loss(params)
+        if network.decay
+        else run.losses,  # comparable with and without decay
         "sizes": flow.gradients,
         "accuracy": 100 * network.accuracy(params),
     }
@@ -185,7 +195,11 @@ def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
             [],
         ),
         "regions": labelled.scatter(settings.dataset(), keyed=False),
-        "loss": figures.flat(Axis.clock(settings.steps), Axis("loss", 5e-4, 200, log=True), []),
+        "loss": figures.flat(
+            Axis.clock(settings.steps),
+            Axis("loss, no penalty" if settings.decay else "loss", 5e-4, 200, log=True),
+            [],
+        ),
     }
 
     def card(track: int) -> Card:
@@ -199,8 +213,8 @@ def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
             Mark("ghost", ("step", "before_loss"), track, "ink"),
             Mark("curve", ("step", "loss"), track, label="{loss}"),
         ]
-        key = "Dashed: no remedy" if settings.remedies() else "Grey: at the start"
-        made = f"{settings.made_of(track)} weights. {key}"
+        key = "Grey: step 0" + (". Dashed: no remedy" if settings.remedies() else "")
+        made = f"{settings.made_of(track)}{'' if settings.remedies() else ' weights'}. {key}"
         panels = [
             Panel("Gradient at each layer", "layers", gradients, True, caption=made),
             Panel(
@@ -211,9 +225,9 @@ def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
             ),
             Panel("Loss curve", "loss", loss),
         ]
-        product = f"{settings.depth} layers at ×{{factor:3}} make ×{{gain:3}}"
+        product = f"Now {settings.depth} layers at ×{{factor:3}} make ×{{gain:3}}"
         return Card(
-            [track], panels, [Board("The product", [[product, "{accuracy:2}% right"]], [74, 26], track=track)]
+            [track], panels, [Board("The product", [[product, "{accuracy:2}% right"]], [76, 24], track=track)]
         )
 
     return Scenery(stills, [card(track) for track in range(3)])

@@ -69,6 +69,23 @@ def test_a_table_is_pasted_typed_or_taken_from_another_sheet(open_lab):
     expect(lab.player).to_contain_text("hours, standardised")
     lab.choose("y column", "hours")
     lab.says("3 rows used")
+    lab.press("Change your data…")
+    expect(lab.page.get_by_role("dialog").get_by_role("combobox", name="y column")).to_have_value("hours")
+
+
+def test_edits_to_the_small_table_count_without_being_read_first(open_lab):
+    lab = open_lab("/scaling")
+    lab.press("Use your own data…")
+    lab.page.get_by_role("tab", name="Type").click()
+    grid = lab.page.get_by_test_id("stDataFrame")
+    for row, y in enumerate(["7", "10", "13", "16"]):
+        place = {"x": 0.8 * grid.bounding_box()["width"], "y": 33 * (row + 1.5)}
+        grid.dblclick(position=place)
+        lab.page.locator(".gdg-input").fill(y)
+        lab.page.keyboard.press("Enter")
+        expect(lab.page.get_by_role("dialog").locator(".gd-table")).to_contain_text(f"{row + 1}{y}")
+    lab.press("Fit this data")
+    lab.says("y = 3 x + 4")
 
 
 def test_a_preset_only_borrows_its_data_and_going_back_retraces_the_pages(open_lab):

@@ -53,7 +53,7 @@ def test_headers_labels_cells_and_file_names_stay_text(open_lab):
     lab.go("Optimizers").choose("Landscape", "Your data’s line fit")
     expect(lab.page.get_by_role("combobox", name="y column")).to_have_value(Y)
     reads(lab)
-    lab.go("Classifying").press("Use your own data…")
+    lab.go("Classifying").press("Use your table here…")
     lab.choose("Second x column", X)
     lab.press("Fit this data")
     reads(lab, X, Y, NO, YES, within=".gd-player")

@@ -57,3 +57,10 @@ def test_three_classes_ask_which_to_set_against_the_rest():
     assert "against the rest" in draft.problem
     draft.choose(Choice(("mass",), "kind", "dog"))
     assert draft.own.dataset.y.tolist() == [0, 1, 0, 0, 1, 0]
+
+
+@pytest.mark.parametrize(("query", "hopeless"), [("standardise=false", True), ("", False)])
+def test_raw_units_are_blamed_when_no_rate_arrives(link, query, hopeless):
+    settings = link(ClassifySettings, query)
+    assert classify.out_of_reach(settings) == hopeless
+    assert any(run.verdict.kind == "converged" for run in classify.classify(settings).runs) != hopeless

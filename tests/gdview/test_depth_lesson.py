@@ -35,3 +35,11 @@ def test_a_remedy_is_drawn_beside_the_same_network_without_it(link):
     )
     assert (after.channels["before_sizes"] == before.channels["sizes"]).all()
     assert after.channels["sizes"][0, 0] > 1e6 * before.channels["sizes"][0, 0]
+
+
+def test_weight_decay_is_compared_by_the_loss_without_its_penalty(link):
+    settings = link(depth.DepthSettings, "decay=true")
+    lesson = depth.train(settings)
+    # The vanishing network learns nothing, so its log loss is that of a coin toss. Its penalty is about 0.14.
+    assert lesson.scene.tracks[0].channels["loss"][-1] == pytest.approx(math.log(2), abs=0.001)
+    assert "a loss of 0.693" in depth.effects(settings)[0][2]

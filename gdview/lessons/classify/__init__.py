@@ -39,7 +39,19 @@ def watch(settings: ClassifySettings) -> str:
         )
     if problem.minimum is None:
         return "These classes can be separated, so no minimum exists and the weights grow for ever."
+    if out_of_reach(settings):
+        return "In raw units the valley is too narrow to get along."
+    if settings.l2:
+        return f"With a penalty of {brief(settings.l2)}, there is always a minimum."
     return "The same descent, on log loss. Too large a rate now bounces."
+
+
+def out_of_reach(settings: ClassifySettings) -> bool:
+    """Whether raw x leaves even the best rate for the minimum's curvature short of it."""
+    bowl = settings.task().problem.local_bowl
+    if settings.standardise or not bowl or bowl.condition_number < 100:
+        return False
+    return bool(bowl.steps_needed(settings.start_point(), bowl.best_rate) > settings.steps)
 
 
 def comparison(settings: ClassifySettings, runs: list[Run]) -> list[list[str]]:

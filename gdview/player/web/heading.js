@@ -29,7 +29,7 @@ export class Heading {
       { class: "gd-heading", style: `--accent: var(--${name.toLowerCase()})` },
       element("span", { class: "gd-letter" }, name),
       this.#title,
-      element("label", {}, "rate", this.field),
+      element("label", {}, element("span", {}, "rate"), this.field),
       element("p", {}, this.#verdict, this.#reason),
     );
     this.node.onclick = onSelect;

@@ -44,11 +44,12 @@ export async function drawFlat({ figure }, [width, height], theme, captioned) {
   const axis = { gridcolor: "grid", zeroline: false, automargin: true, constrain: "domain", minexponent: 3 };
   const { xaxis, yaxis } = figure.layout;
   const ticks = (/** @type {number} */ length) => Math.max(4, Math.min(9, Math.round(length / (4 * font.size))));
+  const text = folded(xaxis.title.text, (width - 40) / (0.45 * font.size));
   const layout = {
     ...common(width, height, theme),
     ...figure.layout,
     margin: { l: 8, r: 12, t: (captioned ? 3.6 : 1.5) * font.size, b: 8 },
-    xaxis: { ...axis, nticks: ticks(width), ...xaxis, title: { ...xaxis.title, font: { size: font.size } } },
+    xaxis: { ...axis, nticks: ticks(width), ...xaxis, title: { ...xaxis.title, text, font: { size: font.size } } },
     yaxis: { ...axis, nticks: ticks(height), ticklabelstandoff: 3, ...yaxis },
   };
   /** @type {any} */
@@ -66,6 +67,16 @@ export async function drawFlat({ figure }, [width, height], theme, captioned) {
     hidden: () => false,
     paint: (target) => target.replaceChildren(...layers.map((layer) => layer.cloneNode(true))),
   };
+}
+
+/**
+ * A title on two lines, if it has more letters than there is room for.
+ * @param {string} text
+ * @param {number} room
+ */
+function folded(text, room) {
+  const space = text.length > room ? text.lastIndexOf(" ", 0.6 * text.length) : -1;
+  return space < 0 ? text : `${text.slice(0, space)} <br>${text.slice(space + 1)}`;
 }
 
 /**
