@@ -11,7 +11,17 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.report import cells, milliseconds, table
-from gdcore import Formula, LeastSquares, Logistic, descend, optimizers, suggest_logistic, sweep, tune
+from gdcore import (
+    Formula,
+    LeastSquares,
+    Logistic,
+    Network,
+    descend,
+    optimizers,
+    suggest_logistic,
+    sweep,
+    tune,
+)
 from gdcore.problem import Array
 from gdcore.tables import read_table
 
@@ -35,6 +45,8 @@ def functions(rows: int, steps: int) -> dict[str, Callable[[], object]]:
     (x, y, labels), text, adam = sample(rows), as_csv(rows), optimizers.Adam()
     line, log_loss = LeastSquares(x, y), Logistic(x, labels)
     banana, rates = Formula("(1 - x)^2 + 100(y - x^2)^2"), np.geomspace(1e-3, 1.1, 100)
+    network = Network(x[::10], labels[::10], 5, "tanh")
+    weights = network.initial("xavier")
     return {
         "`LeastSquares`": lambda: LeastSquares(x, y),
         "`Logistic`, with its minimum": lambda: Logistic(x, labels).minimum,
@@ -43,6 +55,9 @@ def functions(rows: int, steps: int) -> dict[str, Callable[[], object]]:
         "`descend`, batches of 16": lambda: descend(line, [0, 0], 0.05, steps, batch_size=16).verdict,
         "`descend`, log loss": lambda: descend(log_loss, [0, 0], 1, steps).verdict,
         "`descend`, Adam on a formula": lambda: descend(banana, [-1, 1], 0.1, steps, optimizer=adam).verdict,
+        "`descend`, a `Network` of 5 layers on a tenth of the rows": lambda: (
+            descend(network, weights, 0.05, steps).verdict
+        ),
         "`sweep`, 100 rates on a line": lambda: [run.verdict for run in sweep(line, [0, 0], rates, steps)],
         "`tune`, Adam on a formula": lambda: tune(banana, [-1, 1], adam, steps),
         "`suggest_logistic`": lambda: suggest_logistic(log_loss, [0, 0], steps),

@@ -40,7 +40,7 @@ def watch(settings: ClassifySettings) -> str:
     if problem.minimum is None:
         return "These classes can be separated, so no minimum exists and the weights grow for ever."
     if out_of_reach(settings):
-        return "In raw units the valley is too narrow to get along."
+        return "In raw units the valley is so narrow that stable rates crawl."
     if settings.l2:
         return f"With a penalty of {brief(settings.l2)}, there is always a minimum."
     return "The same descent, on log loss. Too large a rate now bounces."
