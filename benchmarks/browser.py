@@ -51,7 +51,7 @@ def first_picture(browser: Browser, app: App, visits: int = 4) -> float:
     for _ in range(visits):
         with visit(browser, app) as (_, elapsed):
             times.append(elapsed)
-    return median(times[1:])  # the first visit warms the server
+    return float(median(times[1:]))  # the first visit warms the server
 
 
 def timed(page: Page, ready: str, act: Callable[[], object]) -> float:
