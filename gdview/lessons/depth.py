@@ -161,9 +161,8 @@ def _trained(settings: DepthSettings, case: Case, rate: float, remedies: tuple[s
     flow = network.flow(params)
     gain = flow.gain
     channels = {
-        "loss": network.log_loss(params)
-        if network.decay
-        else run.losses,  # comparable with and without decay
+        # Without decay's penalty, so that it can be compared with a run that has none.
+        "loss": network.log_loss(params) if network.decay else run.losses,
         "sizes": flow.gradients,
         "accuracy": 100 * network.accuracy(params),
     }

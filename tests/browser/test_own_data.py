@@ -95,7 +95,9 @@ def test_a_preset_only_borrows_its_data_and_going_back_retraces_the_pages(open_l
     lab.links("data", "houses")
     lab.go("Scaling").links("data", "years")
     paths = []
-    for _ in range(3):
+    for axis in ("BMI", "size (1000 sq ft)", "year, standardised"):
         lab.page.go_back()
+        expect(lab.player).to_contain_text(axis)
+        lab.page.wait_for_selector("[data-test-script-state=notRunning]")
         paths.append((urlsplit(lab.page.url).path, lab.query.get("data")))
     assert paths == [("/scaling", None), ("/line", "houses"), ("/line", "years")]

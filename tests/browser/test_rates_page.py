@@ -60,6 +60,8 @@ def test_the_slider_morphs_one_column_without_the_server_until_it_is_let_go(open
     after = lab.pictures(".gd-player .gd-marks")
     assert [a != b for a, b in zip(before, after, strict=True)] == [False] * 3 + [True] * 3 + [False] * 3
     assert headings(lab).nth(1).inner_text() == "Too large"
+    # At 1.5 each step doubles the error: w = 45.16 (1 − 2**100) and b = 152.13 (1 − 2**100).
+    expect(lab.page.locator(".gd-solid .gd-caption").nth(1)).to_contain_text("w −5.72e31 b −1.93e32")
     assert len(lab.page.sent) == sent
     lab.page.mouse.up()
     lab.links("rates", "0.005,1.5,1.02")

@@ -33,7 +33,7 @@ class RaceSettings(ScaledSettings):
     switches = ("view", "axis", "inside")
 
     landscape: str = one_of(TITLES, "Landscape")
-    condition: Annotated[float, within(1.0, 1000000.0, "Condition number")] = 10.0
+    condition: Annotated[float, within(1.0, 1e6, "Condition number")] = 10.0
     formula: str = Field("x^2/4 + y^2 + 2sin(2x)cos(y)", title="Formula", description="a formula in x and y")
     x_range: Span = Field((-4.0, 4.0), title="The range of x", description="two numbers, the lower first")
     y_range: Span = Field((-3.0, 3.0), title="The range of y", description="two numbers, the lower first")
