@@ -1,7 +1,9 @@
 import io
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import openpyxl
+from playwright.sync_api import TimeoutError as Timeout
 from playwright.sync_api import expect
 
 HEADERS = ["floor area", "monthly rent"]
@@ -77,15 +79,20 @@ def test_edits_to_the_small_table_count_without_being_read_first(open_lab):
     lab = open_lab("/scaling")
     lab.press("Use your own data…")
     lab.page.get_by_role("tab", name="Type").click()
-    grid = lab.page.get_by_test_id("stDataFrame")
-    for row, y in enumerate(["7", "10", "13", "16"]):
-        place = {"x": 0.8 * grid.bounding_box()["width"], "y": 33 * (row + 1.5)}
-        grid.dblclick(position=place)
-        lab.page.locator(".gdg-input").fill(y)
-        lab.page.keyboard.press("Enter")
-        expect(lab.page.get_by_role("dialog").locator(".gd-table")).to_contain_text(f"{row + 1}{y}")
+    grid, cell = lab.page.get_by_test_id("stDataFrame"), lab.page.locator(".gdg-input")
+    for _ in range(20):  # the grid is a canvas, and does not say when its columns have found their widths
+        lab.page.wait_for_timeout(500)
+        grid.dblclick(position={"x": 0.8 * grid.bounding_box()["width"], "y": 82})
+        with suppress(Timeout):
+            if cell.input_value(timeout=2000) == "4.1":
+                break
+            cell.press("Escape")
+    cell.fill("50")
+    lab.settle()
+    cell.press("Enter")
+    expect(lab.page.get_by_role("dialog").locator(".gd-table")).to_contain_text("250")
     lab.press("Fit this data")
-    lab.says("y = 3 x + 4")
+    lab.says("y = -2.55 x + 22.9")  # through (1, 2), (2, 50), (3, 5.9) and (4, 8.2)
 
 
 def test_a_preset_only_borrows_its_data_and_going_back_retraces_the_pages(open_lab):
