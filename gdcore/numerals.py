@@ -44,6 +44,11 @@ def place(point: Sequence[float]) -> str:
     return text if len(point) == 1 else f"({text})"
 
 
+def equation(w: float, b: float, *, digits: int = 3) -> str:
+    """Write y = 10.2 x − 118."""
+    return f"y = {brief(w, digits)} x {'−' if b < 0 else '+'} {brief(abs(b), digits)}"
+
+
 def rounded(value: float, digits: int) -> float:
     """Round to significant digits."""
     return float(f"{value:.{digits}g}")

@@ -30,12 +30,12 @@ GUESSES: dict[str, tuple[str, Mapping[Any, str]]] = {
 
 
 def offer(visit: Visit[Any]) -> None:
-    # Held open by a flag: a dialog that is only opened by its button closes when the page behind it updates.
     has_table = any(draft.source is not None for draft in _drafts().values())
     label = "Use your table here…" if has_table else "Use your own data…"
     st.button(
         "Change your data…" if visit.settings.own else label, width="stretch", on_click=_open, args=(visit,)
     )
+    # Held open by a flag: a dialog that is only opened by its button closes when the page behind it updates.
     if st.session_state.get("uploading"):
         _dialog(visit, _drafts()[visit.kind.classes])
 

@@ -5,7 +5,7 @@ from numpy.random import RandomState
 
 from gdcore import Run
 from gdcore.datasets import DIABETES_FEATURES
-from gdcore.numerals import brief, counted, exact, rounded
+from gdcore.numerals import brief, counted, equation, exact, rounded
 from gdcore.quadratic import TOLERANCE
 from gdview.exercises.draws import between, pick, synthetic
 from gdview.exercises.lessons import runs, set_up
@@ -186,7 +186,7 @@ def scaling(random: RandomState) -> Question:
     same_w, same_b = np.abs(after - before) <= 2 * TOLERANCE * np.abs(before).max()
     return Choice(
         settings=settings,
-        text=f"Descent on this data settles on the line {_line(*before)}. You standardise x, descend again, and "
+        text=f"Descent on this data settles on the line {equation(*before)}. You standardise x, descend again, and "
         "convert the new line back to the original units. What do you get?",
         options={
             "The same slope and the same intercept": same_w and same_b,
@@ -194,7 +194,7 @@ def scaling(random: RandomState) -> Question:
             "Another slope, but the same intercept": same_b and not same_w,
             "Another slope and another intercept": not same_w and not same_b,
         },
-        why=f"Run C ends at {_line(*standard.params[-1])} in standardised units, which is {_line(*after)} in the "
+        why=f"Run C ends at {equation(*standard.params[-1])} in standardised units, which is {equation(*after)} in the "
         f"original ones. Scaling changes the way there, and not the best line: run A arrives at step "
         f"{raw.verdict.arrived}, and run C at step {standard.verdict.arrived}.",
     )
@@ -230,7 +230,3 @@ def _endings(run: Run, *kinds: str) -> dict[str, bool]:
         "slow": "It is still slowly on its way there",
     }
     return {words[kind]: run.verdict.kind == kind for kind in kinds}
-
-
-def _line(w: float, b: float) -> str:
-    return f"y = {brief(w)} x {'−' if b < 0 else '+'} {brief(abs(b))}"

@@ -9,7 +9,7 @@ from pydantic import Field
 from gdcore import Run, descend, rates
 from gdcore.datasets import Scaling
 from gdcore.descent import thinned
-from gdcore.numerals import brief, counted, exact
+from gdcore.numerals import brief, counted, equation, exact
 from gdview import panels
 from gdview.fitting import DataSettings, Fit
 from gdview.scene import Axis, Board, Card, Lesson, Scene, Scenery, Still, Track
@@ -74,8 +74,10 @@ def facts(settings: ScalingSettings, runs: list[Run]) -> list[list[str]]:
                 "Best rate": exact(best),
                 "Needed at the best rate": counted(at_best, "step"),
                 "Needed at the rate in use": "never arrives" if np.isinf(here) else counted(here, "step"),
-                "Best line, in its own units": _line(fit.problem.minimum),
-                "Best line, in original units": _line(fit.data.in_original_units(fit.problem.minimum)),
+                "Best line, in its own units": equation(*fit.problem.minimum, digits=7),
+                "Best line, in original units": equation(
+                    *fit.data.in_original_units(fit.problem.minimum), digits=7
+                ),
                 "Lowest loss": brief(fit.problem.least_loss, 7),
             }
         )
@@ -84,11 +86,6 @@ def facts(settings: ScalingSettings, runs: list[Run]) -> list[list[str]]:
 
 def _best(fit: Fit) -> float:
     return rates.fastest_round(fit.problem.bowl, START)
-
-
-def _line(params: Any) -> str:
-    w, b = params.tolist()
-    return f"y = {brief(w, 7)} x {'−' if b < 0 else '+'} {brief(abs(b), 7)}"
 
 
 @cached
