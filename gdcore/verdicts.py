@@ -31,7 +31,7 @@ def still_to_go(share: float) -> str:
     return (
         "Barely gets closer"
         if 0.9995 <= share <= 1
-        else f"{apart(100 * share, 100 * TOLERANCE)}% of the way is left"
+        else f"Ends {apart(100 * share, 100 * TOLERANCE)}% of the way short"
     )
 
 

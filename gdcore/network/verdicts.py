@@ -56,7 +56,7 @@ def judge(network: "Network", run: "Run") -> Verdict:
     if run.cut_short:
         outcome = "The numbers overflowed."
     score = f"{network.accuracy(ends[1]):.0%} right"
-    progress = f"{score}; loss {brief(first)} to {brief(last)}."
+    progress = f"Ends {score}; loss {brief(first)} to {brief(last)}."
     ending = "then it overflows" if run.cut_short else f"ends {score}"
     signal = f"Signal ×{brief(gain, 2)} on its way back at first; {ending}."
 

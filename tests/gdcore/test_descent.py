@@ -83,7 +83,7 @@ def test_the_suggestion_for_standardised_data(bmi):
     ("rate", "kind", "words"),
     [  # With curvature 2 the error is multiplied by 1 - 2 rate, and arrives at log 0.001 / log |1 - 2 rate|.
         (1e-12, "slow", "needs 3.45 trillion more steps"),
-        (0.005, "slow", "Too small. 36.6% of the way is left: needs 588 more steps"),
+        (0.005, "slow", "Too small. Ends 36.6% of the way short: needs 588 more steps"),
         (0.05, "converged", "at step 66"),
         (0.5, "converged", "at step 1."),
         (0.9, "converged", "zigzags"),

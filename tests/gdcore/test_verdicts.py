@@ -20,10 +20,10 @@ DOUBLE_WELL = "x^4/4 - x^2/2"  # curvature 2 at both minima, so its cycles begin
     [
         ("|x|", [1], 0.25, 50, "converged", "at step 4."),
         ("|x|", [1.05], 0.1, 50, "oscillating", "up to 0.1, in a cycle of 2 steps. The minimum is a sharp"),
-        ("|x|", [10.05], 0.1, 30, "slow", "70.1% of the way is left"),
+        ("|x|", [10.05], 0.1, 30, "slow", "Ends 70.1% of the way short"),
         ("|x| + |y|", [1.03, 2.01], 0.1, 100, "oscillating", "sharp corner"),
         ("|x|", [1], 1e200, 1, "slow", "1e200 away, up from 1"),
-        ("x^4", [1], 0.1, 500, "slow", "4.97% of the way is left"),  # about 1 / sqrt(1 + 8 rate steps)
+        ("x^4", [1], 0.1, 500, "slow", "Ends 4.97% of the way short"),  # about 1 / sqrt(1 + 8 rate steps)
         ("x^4 + 1000", [1], 0.2499, 20, "converged", "at step 1."),
         ("x^4 - 4x^3 + 6x^2 - 4x + 1", [2], 0.25, 5, "converged", "at step 1."),
         ("x^4", [1], 0.5, 20, "oscillating", "up to 2, in a cycle of 2"),
