@@ -10,7 +10,7 @@ import psutil
 from benchmarks.report import row, table
 from benchmarks.rig import Server
 from benchmarks.student import Student
-from gdcore.datasets import DIABETES_FEATURES
+from gdcore.data.datasets import DIABETES_FEATURES
 
 HEAVIEST = {
     "": "data=synthetic&size=1000000&steps=100000&seed={seed}",

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.report import milliseconds, row, table
-from gdcore import Formula, LeastSquares, datasets, descend, sweep
+from gdcore import Formula, LeastSquares, descend, sweep
+from gdcore.arrays import Array
+from gdcore.data import datasets
 from gdcore.optimizers import OPTIMIZERS, Optimizer
-from gdcore.problem import Array
 from gdcore.tables import read_table
 
 

@@ -18,11 +18,11 @@ from gdcore import (
     Network,
     descend,
     optimizers,
-    suggest_logistic,
+    suggest,
     sweep,
     tune,
 )
-from gdcore.problem import Array
+from gdcore.arrays import Array
 from gdcore.tables import read_table
 
 SIZES = ((500, 200), (5000, 2000))  # rows, steps
@@ -60,7 +60,10 @@ def functions(rows: int, steps: int) -> dict[str, Callable[[], object]]:
         ),
         "`sweep`, 100 rates on a line": lambda: [run.verdict for run in sweep(line, [0, 0], rates, steps)],
         "`tune`, Adam on a formula": lambda: tune(banana, [-1, 1], adam, steps),
-        "`suggest_logistic`": lambda: suggest_logistic(log_loss, [0, 0], steps),
+        "`suggest`, log loss": lambda: suggest(log_loss, [0, 0], steps),
+        "A remedy, momentum on a formula": lambda: (
+            descend(banana, [-1, 1], 1e-5, steps, optimizer=optimizers.Momentum()).verdict.remedy
+        ),
         "`read_table`": lambda: read_table(text).select(["x"], "y"),
     }
 

@@ -1,16 +1,15 @@
-"""Gradient descent on numpy: problems, the loop, and verdicts on what happened."""
+"""Gradient descent on numpy. Read `loop` first, and then `optimizers`."""
 
 from gdcore import optimizers, schedules
-from gdcore.descent import descend, sweep
+from gdcore.descent import descend, suggest, sweep, tune
 from gdcore.errors import InputError
-from gdcore.formula import Formula
-from gdcore.least_squares import LeastSquares
-from gdcore.logistic import Logistic, suggest_logistic
-from gdcore.network import Network
-from gdcore.problem import Problem
+from gdcore.problems.formula import Formula
+from gdcore.problems.least_squares import LeastSquares
+from gdcore.problems.logistic import Logistic
+from gdcore.problems.network import Network
+from gdcore.problems.problem import Problem
 from gdcore.run import Run
-from gdcore.tuning import tune
-from gdcore.verdicts import Verdict
+from gdcore.verdicts.verdict import Verdict
 
 __all__ = [
     "Formula",
@@ -24,7 +23,7 @@ __all__ = [
     "descend",
     "optimizers",
     "schedules",
-    "suggest_logistic",
+    "suggest",
     "sweep",
     "tune",
 ]

@@ -8,7 +8,7 @@ from itertools import repeat
 
 import numpy as np
 
-from gdcore.problem import Indices
+from gdcore.arrays import Indices
 from gdcore.seeds import seeded
 
 
@@ -25,11 +25,10 @@ class Batches:
     def per_epoch(self) -> int:
         return -(-self.rows // self.size)
 
-    def from_step(self, first: int) -> Iterator[Indices]:
-        """The row indices for update `first`, counted from 0, and for every one after it."""
-        for epoch, order in enumerate(_orders(self.rows, self.seed) if self.shuffle else repeat(None)):
-            skipped = max(first - epoch * self.per_epoch, 0)
-            for low in range(skipped * self.size, self.rows, self.size):
+    def __iter__(self) -> Iterator[Indices]:
+        """The row indices for each update, for ever."""
+        for order in _orders(self.rows, self.seed) if self.shuffle else repeat(None):
+            for low in range(0, self.rows, self.size):
                 high = min(low + self.size, self.rows)
                 yield np.arange(low, high) if order is None else order[low:high]
 

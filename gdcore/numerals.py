@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from decimal import ROUND_FLOOR, Context
 
 import numpy as np
 
@@ -29,6 +30,14 @@ def apart(value: float, other: float) -> str:
     return brief(value, digits)
 
 
+def upper_bound(limit: float, rate: float = 0, digits: int = 3) -> str:
+    """Write a limit rounded down, so that all below it is safe, with enough digits to stay above a safe `rate`."""
+    limit = rounded(limit, 13)  # 0.9999999999999998 is 1
+    while rounded_down(limit, digits) <= rate < limit and digits < 13:
+        digits += 1
+    return brief(rounded_down(limit, digits), digits)
+
+
 def counted(number: float, noun: str) -> str:
     """Write 1 step, 588 more steps or 2.31 billion steps."""
     for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
@@ -52,6 +61,10 @@ def equation(w: float, b: float, *, digits: int = 3) -> str:
 def rounded(value: float, digits: int) -> float:
     """Round to significant digits."""
     return float(f"{value:.{digits}g}")
+
+
+def rounded_down(value: float, digits: int) -> float:
+    return float(Context(digits, ROUND_FLOOR).create_decimal(f"{value:.14g}"))
 
 
 def _short_exponent(text: str) -> str:

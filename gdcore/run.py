@@ -1,57 +1,46 @@
 """The record of one descent."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
 
+from gdcore.arrays import Array, Indices
 from gdcore.lazy import lazy
-from gdcore.loop import Method, advance
-from gdcore.problem import Array, Indices, Problem
-from gdcore.verdicts import Verdict, on_a_bowl
+from gdcore.method import Method
+from gdcore.problems.problem import Problem
+from gdcore.verdicts.judge import Judge
+from gdcore.verdicts.verdict import Verdict
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Run:
     """Row 0 is the start. The arrays end at the last step where parameters and loss are both finite."""
 
     problem: Problem = field(repr=False)
+    method: Method
     rate: float
-    planned: int  # the number of steps asked for
     steps: Indices  # (rows,): the step that each row belongs to
     params: Array  # (rows, d)
     losses: Array  # (rows,)
-    #: The step of arrival by the closed form, which may be past the end or infinite. None without one.
-    forecast: float | None
-    method: Method
     #: With `record`, the update made from each row, or that would come next: (rows, d), or (rows,) for
     #: what all coordinates share. If the run was cut short, the last row's may not be finite.
     details: dict[str, Array] = field(repr=False)
-    #: The parameters at the steps that the problem asked to watch, for its verdict. They may not be finite.
-    watched: Array = field(repr=False)
-    _heard: Callable[[], Verdict] | None = field(repr=False)
+    _judge: Judge = field(repr=False)  # shared by the runs of a sweep
+    _index: int = field(repr=False)  # this run's place among them
 
     @property
     def cut_short(self) -> bool:
-        return int(self.steps[-1]) < self.planned
+        return int(self.steps[-1]) < self.method.steps
 
     @lazy
     def verdict(self) -> Verdict:
-        return self.problem.judge(self) or (self._heard() if self._heard else on_a_bowl(self))
-
-    @property
-    def every_step(self) -> Array:
-        """`params` with no step left out. A thinned run is replayed."""
-        steps = np.arange(self.steps[-1] + 1)
-        if len(steps) == len(self.steps):
-            return self.params
-        return advance(self.problem, self.method, np.array([self.rate]), self.params[:1], steps).path[:, 0]
+        return Verdict(self._judge, self._index)
 
     @lazy
     def batch_rows(self) -> list[Indices]:
         """For each row, the indices of the data rows in the update made from it."""
-        if not self.method.batches:
+        if not self.method.batch_size:
             return [np.arange(self.problem.rows)] * len(self.steps)
-        wanted, batches = set(self.steps.tolist()), self.method.batches.from_step(0)
+        wanted, batches = set(self.steps.tolist()), self.method.batches(self.problem.rows)
         return [rows.copy() for step, rows in enumerate(islice(batches, max(wanted) + 1)) if step in wanted]

@@ -1,30 +1,25 @@
 """How the rate changes along a run. Update t, counted from 0, uses rate * factor(t)."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
+from gdcore.arrays import Array, Indices
 from gdcore.errors import check_settings
-from gdcore.problem import Array, Indices
 
 
 @dataclass(frozen=True)
 class Schedule:
-    title: ClassVar[str]
-
     def __post_init__(self) -> None:
         check_settings(self, every="[1, 1e9]", factor="(0, 1]", decay="[0, 1e9]", warmup="[0, 1e9]")
 
     def factors(self, t: Indices, steps: int) -> Array:
-        """The factor at each of `t`, in a run of `steps`. `t` may lie past the end."""
+        """The factor at each of `t`, in a run of `steps`."""
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class Constant(Schedule):
-    title = "Constant"
-
     def factors(self, t: Indices, steps: int) -> Array:
         return np.ones(np.shape(t))
 
@@ -36,8 +31,6 @@ class Step(Schedule):
     every: int = 100
     factor: float = 0.5
 
-    title = "Step"
-
     def factors(self, t: Indices, steps: int) -> Array:
         return np.float_power(self.factor, t // self.every)
 
@@ -47,8 +40,6 @@ class Exponential(Schedule):
     """Multiply the rate by `factor` at every step."""
 
     factor: float = 0.99
-
-    title = "Exponential"
 
     def factors(self, t: Indices, steps: int) -> Array:
         return np.float_power(self.factor, t)
@@ -60,8 +51,6 @@ class InverseTime(Schedule):
 
     decay: float = 0.05
 
-    title = "1/t"
-
     def factors(self, t: Indices, steps: int) -> Array:
         return 1 / (1.0 + self.decay * t)
 
@@ -72,10 +61,8 @@ class Cosine(Schedule):
 
     warmup: int = 0
 
-    title = "Cosine with warm-up"
-
     def factors(self, t: Indices, steps: int) -> Array:
-        done = np.minimum((t - self.warmup) / max(steps - self.warmup, 1), 1)
+        done = (t - self.warmup) / max(steps - self.warmup, 1)
         return np.where(t < self.warmup, (t + 1) / (self.warmup + 1), (1 + np.cos(np.pi * done)) / 2)
 
 

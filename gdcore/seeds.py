@@ -9,5 +9,4 @@ MAX_SEED = 2**32 - 1
 
 def seeded(seed: int) -> np.random.RandomState:
     """numpy promises that this stream, unlike `default_rng`'s, never changes; links depend on that."""
-    check_whole("The seed", seed, 0, MAX_SEED)
-    return np.random.RandomState(seed)
+    return np.random.RandomState(check_whole("The seed", seed, 0, MAX_SEED))

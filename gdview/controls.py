@@ -8,6 +8,7 @@ import streamlit as st
 
 from gdcore.numerals import exact
 from gdcore.schedules import SCHEDULES
+from gdview.methods import SCHEDULE_TITLES
 from gdview.recipes import name_of, spell
 from gdview.visit import Edit, Visit
 
@@ -61,14 +62,16 @@ def recipe(
         )
 
 
-def kind_and_recipe(visit: Visit[Any], key: str, registry: Mapping[str, Any]) -> None:
+def kind_and_recipe(
+    visit: Visit[Any], key: str, registry: Mapping[str, type], titles: Mapping[str, str]
+) -> None:
     made = getattr(visit.settings, key)
-    choice(visit, key, {name: kind.title for name, kind in registry.items()}, value=name_of(made, registry))
+    choice(visit, key, titles, value=name_of(made, registry))
     recipe(visit, key, made, registry)
 
 
 def schedule(visit: Visit[Any]) -> None:
-    kind_and_recipe(visit, "schedule", SCHEDULES)
+    kind_and_recipe(visit, "schedule", SCHEDULES, SCHEDULE_TITLES)
 
 
 def several(visit: Visit[Any], key: str, options: Mapping[str, str], **bound: Any) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from gdcore.datasets import DIABETES_FEATURES
+from gdcore.data.datasets import DIABETES_FEATURES
 from gdview import controls, page, upload
 from gdview.fitting import DATA_SETS
 from gdview.own import Choice, OwnData

@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gdcore.arrays import Array
 from gdcore.numerals import brief
-from gdcore.problem import Array
 from gdview.scene import Axis, Still
 
 Part: TypeAlias = dict[str, Any]

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, TextIO
 
 import numpy as np
 
-from gdcore import InputError, LeastSquares, Logistic, Run, descend
-from gdcore.datasets import Scaling
-from gdcore.descent import MAX_STEPS, most_steps
-from gdcore.logistic import quickest_rate
-from gdcore.numerals import brief, counted
-from gdcore.quadratic import Bowl
+from gdcore import InputError, LeastSquares, Logistic, Run, descend, tune
+from gdcore.analysis.rates import TRIAL_STEPS
+from gdcore.data.datasets import Scaling
+from gdcore.numerals import brief, counted, upper_bound
+from gdcore.optimizers import Plain
+from gdcore.sweeps import MAX_STEPS, most_steps
 
 if TYPE_CHECKING:
     from gdcore.tables import Selection, Table
@@ -84,7 +84,7 @@ def run(args: argparse.Namespace) -> None:
         found, exact = data.in_original_units(np.array([ending, minimum])).tolist()
     loss = math.nan if result.cut_short else float(result.losses[-1])
     notes = [*table.notes, *selection.notes, *_dropped(selection)]
-    if (bowl := _bowl(problem)) and len(bowl.curvatures) < problem.size:
+    if (bowl := problem.near_minimum) and len(bowl.curvatures) < problem.size:
         notes.append(
             "The x columns depend on one another, so many fits are equally good. These are two of them."
         )
@@ -125,16 +125,18 @@ def run(args: argparse.Namespace) -> None:
     if isinstance(problem, Logistic) and not result.cut_short:
         best = "none" if problem.minimum is None else f"{problem.accuracy(minimum):.1%}"
         rows.append(("accuracy", f"{problem.accuracy(ending):.1%}", best))
+    verdict = result.verdict
     lines = [
         *notes,
         "",
         f"Fitting {task} on {selection.rows_used:,} rows, with x {scaling}.",
-        f"{counted(result.planned, 'step')} from zero at rate {brief(result.rate, digits)}; "
-        f"{about_limit} {brief(limit, digits)}.",
+        f"{counted(result.method.steps, 'step')} from zero at rate {brief(result.rate, digits)}; "
+        f"{about_limit} {upper_bound(limit, result.rate, digits)}.",
         "",
         *_aligned([("in the file's units", "descent", "exact"), *rows]),
         "",
-        f"Verdict: {result.verdict.kind}. {result.verdict.message}",
+        f"Verdict: {verdict.kind}. {verdict.heading}. {verdict.reason} {verdict.explanation}".rstrip(),
+        *filter(None, [verdict.advice(allowed={"rate", "steps", "standardise", "penalty"}).text]),
     ]
     _say(lines, sys.stdout)
 
@@ -158,14 +160,10 @@ def _read(args: argparse.Namespace) -> tuple["Table", "Selection"]:
     return table, table.select_classes(x, y, args.positive) if args.logistic else table.select(x, y)
 
 
-def _bowl(problem: LeastSquares | Logistic) -> Bowl | None:
-    return problem.local_bowl if isinstance(problem, Logistic) else problem.bowl
-
-
 def _descend(problem: LeastSquares | Logistic, rate: float | None, steps: int | None) -> Run:
-    start, bowl = np.zeros(problem.size), _bowl(problem)
+    start, bowl = np.zeros(problem.size), problem.near_minimum
     if rate is None and isinstance(problem, Logistic):
-        rate = quickest_rate(problem, start)
+        rate = tune(problem, start, Plain(), max(1, min(TRIAL_STEPS, most_steps(problem, runs=20))))
     elif rate is None:
         assert bowl is not None
         # In a very narrow valley the best rate rounds to the limit itself, where it would bounce for ever.
@@ -174,7 +172,7 @@ def _descend(problem: LeastSquares | Logistic, rate: float | None, steps: int | 
         needed: float = _STEPS_IF_ENDLESS
         if bowl and 0 < rate < bowl.stability_limit:
             needed = float(bowl.steps_needed(start, rate, _TOLERANCE))
-            if not problem.bowl:  # the forecast holds only near the minimum
+            if not problem.quadratic:  # the forecast holds only near the minimum
                 needed = 2 * needed + 100
         steps = int(np.clip(needed, 1, most_steps(problem)))
     return descend(problem, start, rate, steps)

@@ -5,12 +5,16 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from gdcore import LeastSquares, datasets
-from gdcore.datasets import DIABETES_FEATURES, Dataset, Scaling
+from gdcore import LeastSquares
+from gdcore.analysis.rates import best_rate
+from gdcore.arrays import Array
+from gdcore.data import datasets
+from gdcore.data.datasets import DIABETES_FEATURES, Dataset, Scaling
 from gdcore.lazy import lazy
 from gdcore.numerals import rounded
-from gdcore.problem import Array
-from gdcore.rows import MAX_ROWS
+from gdcore.problems.rows import MAX_ROWS
+from gdcore.seeds import seeded
+from gdcore.sweeps import Sweep
 from gdview.own import TableSettings
 from gdview.settings import Number, Seed, Steps, one_of, within
 
@@ -109,8 +113,10 @@ class Fit:
         """scikit-learn's answer."""
         return self.data.reference_fit()
 
+    def best_rate(self, start: Array) -> float:
+        """However many steps it takes, which the closed form does not mind."""
+        return best_rate(Sweep.checked(self.problem, start, [1], 1).with_steps(10**18))
+
     def guess(self, seed: int) -> Array:
         """A random line whose height and tilt are about the size of the data."""
-        return np.array(
-            [rounded(value, 3) for value in datasets.seeded(seed).standard_normal(2) * self._sizes]
-        )
+        return np.array([rounded(value, 3) for value in seeded(seed).standard_normal(2) * self._sizes])

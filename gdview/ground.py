@@ -7,8 +7,8 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from gdcore import InputError, LeastSquares
+from gdcore.arrays import Array
 from gdcore.numerals import brief
-from gdcore.problem import Array
 from gdview import figures
 from gdview.scene import Axis, Still
 from gdview.valley import Valley

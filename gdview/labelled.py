@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdcore.datasets import Dataset
+from gdcore.data.datasets import Dataset
 from gdview import figures
 from gdview.fitting import MOST_POINTS
 from gdview.scene import Still

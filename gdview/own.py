@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError, ValidationInfo, field_validator
 
 from gdcore import InputError
-from gdcore.datasets import Dataset
+from gdcore.data.datasets import Dataset
 from gdcore.lazy import lazy
-from gdcore.rows import MAX_ROWS, checked_rows
+from gdcore.problems.rows import MAX_ROWS, checked_rows
 from gdview.cache import SHARED, Store
 from gdview.settings import Settings
 

@@ -8,11 +8,10 @@ from typing import Any
 import streamlit as st
 
 from gdcore import Formula
-from gdcore.quadratic import TOLERANCE
-from gdview import controls, sharing
+from gdview import advice, controls, sharing
 from gdview.player import component
 from gdview.scene import LETTERS
-from gdview.visit import Edit, Visit
+from gdview.visit import Edit, Replayed, Visit
 
 ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 STYLE = f"<style>{Path(__file__).with_name('page.css').read_text(encoding='utf-8')}</style>"
@@ -95,12 +94,14 @@ def show(
 
 
 def verdicts(visit: Visit[Any]) -> None:
-    items = "".join(
-        f"<li><b>{track.name or letter}, rate {track.rate}.</b> {escape(f'{track.heading}. {track.reason} {run.verdict.advice}')}</li>"
-        for letter, track, run in zip(LETTERS, visit.lesson.scene.tracks, visit.lesson.runs, strict=False)
-    )
-    st.html(f'<ul class="gd-verdicts">{items}</ul>')
-    if f"{TOLERANCE:.1%} of" in items or "of the way" in items:
-        st.caption(
-            "These percentages are of the distance from the start to the minimum, and not of the loss."
-        )
+    """The picture has gone by now, so searching for remedies does not delay it."""
+    for index, (track, run) in enumerate(zip(visit.lesson.scene.tracks, visit.lesson.runs, strict=True)):
+        verdict, (help_text, edit, _) = run.verdict, advice.offer(visit.settings, run, index)
+        name = track.name or LETTERS[index]
+        with st.container(key=f"verdict-{index}", horizontal=True, vertical_alignment="center", gap="xsmall"):
+            said = escape(f"{verdict.heading}. {verdict.reason} {verdict.explanation}")
+            st.html(
+                f'<p class="gd-verdict"><b>{name}, rate {track.rate}.</b> {said} <em>{escape(help_text)}</em></p>'
+            )
+            if edit:
+                controls.button(visit, "Try it", Replayed(edit), key=f"try-{index}")

@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from gdcore import Run
+from gdcore.arrays import Array
 from gdcore.numerals import brief
-from gdcore.problem import Array
 from gdview import figures
 from gdview.fitting import Fit
 from gdview.scene import Axis, Mark, Panel, Still, Switch
@@ -22,7 +22,7 @@ AXIS = Switch("axis", "Loss axis", {"linear": "Linear", "log": "Log"})
 
 def fit_stills(fit: Fit, start: Array, clock: Axis, *, equal_scales: bool = False) -> dict[str, Still]:
     problem, valley = fit.problem, Valley(fit.problem, start, equal_scales=equal_scales)
-    excess = 0.0 if problem.bowl.is_bottom(start) else float(problem.excess(start))
+    excess = 0.0 if problem.quadratic.is_minimum(start) else float(problem.excess(start))
     return {
         "surface": valley.surface(),
         "contours": valley.contours(),

@@ -14,8 +14,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from gdcore import Run
+from gdcore.arrays import Array, Indices
 from gdcore.numerals import exact
-from gdcore.problem import Array, Indices
 from gdview.wire import Parcel, digest, pack
 
 #: The name of an array in a track, (frames,) or (frames, points); or points that never move, (points,).

@@ -13,8 +13,8 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 from streamlit import net_util
 
-from gdcore import datasets
-from gdcore.landscapes import CURVES
+from gdcore.data import datasets
+from gdcore.data.landscapes import CURVES
 from gdview import player
 from gdview.lessons.catalogue import LESSONS
 

@@ -16,8 +16,9 @@ from pydantic import (
 )
 
 from gdcore import InputError
-from gdcore.descent import MAX_STEPS
 from gdcore.numerals import exact
+from gdcore.sweeps import MAX_STEPS
+from gdcore.verdicts.remedies import Remedy
 from gdview.cache import SHARED, Store, V
 from gdview.scene import LETTERS
 
@@ -93,6 +94,25 @@ class Settings(BaseModel):
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
         """An edit together with whatever must change along with it."""
         return changes
+
+    def changeable(self, track: int) -> set[str]:
+        """The sorts of remedy that the page can apply to this run."""
+        return {"rate", "steps", "start", "schedule", "standardise"} & {"rate", *type(self).model_fields}
+
+    def most(self, track: int) -> dict[str, int]:
+        """The page's limits on what a remedy may ask for."""
+        return {
+            "steps": next(
+                rule.le for rule in type(self).model_fields["steps"].metadata if hasattr(rule, "le")
+            )
+        }
+
+    def edit_for(self, remedy: Remedy, track: int) -> dict[str, object]:
+        """The edit that makes a remedy's changes, apart from its rate."""
+        edit = {
+            name: value for name, value in remedy.changes.items() if name in {"steps", "start", "schedule"}
+        }
+        return edit | {"standardise": True} if remedy.change == "standardise" else edit
 
     @property
     def store(self) -> Store:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from gdcore import Formula, InputError
-from gdcore.problem import Array
+from gdcore.arrays import Array, norm
 
 
 @lru_cache(maxsize=128)
@@ -21,6 +21,14 @@ def has_footing(problem: Formula, points: Array) -> Array:
     """Whether each point (..., d) has a slope, and a value that can be drawn."""
     return np.asarray(
         np.isfinite(problem.gradient(points)).all(axis=-1) & (np.abs(problem.loss(points)) < 1e150)
+    )
+
+
+def is_sloping(problem: Formula, points: Array, grid: Array) -> Array:
+    """Whether descent can get going from each point: at its gradient, the range holds a twentieth of the drop."""
+    drop = problem.loss(points) - problem.loss(footholds(problem, grid)).min()
+    return np.asarray(
+        has_footing(problem, points) & (norm(problem.gradient(points)) * np.ptp(grid) >= drop / 20)
     )
 
 

@@ -6,7 +6,7 @@ The frame depends on the data and the start but never on a rate, so no run can f
 import numpy as np
 
 from gdcore import LeastSquares
-from gdcore.problem import Array
+from gdcore.arrays import Array
 from gdview import figures
 from gdview.scene import Axis, Still
 
@@ -22,7 +22,7 @@ class Valley:
 
         def reach(point: Array) -> float:
             """How far out a stable run from `point` can go: each principal error may change sign."""
-            legs = problem.bowl.errors(point)[:, None] * problem.bowl.directions / units
+            legs = problem.quadratic.errors(point)[:, None] * problem.quadratic.directions / units
             return float(np.linalg.norm([legs.sum(axis=0), legs[0] - legs[1:].sum(axis=0)], axis=1).max())
 
         # Frame the usual start first, so that a start clicked inside that frame leaves it as it is.
@@ -54,14 +54,14 @@ class Valley:
         loss = Axis("loss", max(0, least - 0.1 * depth), least + depth)
         w, b = np.moveaxis(problem.minimum + mesh, -1, 0)
         # A long valley is seen best from one end.
-        bowl = problem.bowl
+        bowl = problem.quadratic
         long = np.ptp(np.linalg.norm(rim / self.reach, axis=1)) > 0.3
-        facing = bowl.centre + bowl.errors(self.start)[-1] * bowl.directions[-1] if long else self.start
+        facing = bowl.minimum + bowl.errors(self.start)[-1] * bowl.directions[-1] if long else self.start
         return figures.solid((*self.axes, loss), (w, b, least + self._rise(mesh)), least + heights, facing)
 
     def contours(self) -> Still:
         """Exact ellipses. Contours traced on a grid break into beads in a thin valley."""
-        bowl = self.problem.bowl
+        bowl = self.problem.quadratic
         ellipse = (_circle(121) * np.sqrt(2 * self.depth / bowl.curvatures)) @ bowl.directions
         # A very long ellipse is two straight lines within the frame; plotly misdraws points far outside it.
         along = np.linalg.norm(bowl.directions[-1] / self.reach)
@@ -70,7 +70,7 @@ class Valley:
             ring = ellipse * np.sqrt(level / figures.LEVELS)
             length = ring @ bowl.directions[-1]
             ring -= np.outer(length - length.clip(-20 / along, 20 / along), bowl.directions[-1])
-            w, b = (bowl.centre + ring).T
+            w, b = (bowl.minimum + ring).T
             rings.append(figures.area(w, b, figures.SHADES[level - 1], outline="ground-line"))
         return figures.flat(*self.axes, rings, ratio=float(self.reach[0] / self.reach[1]))
 

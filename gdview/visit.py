@@ -19,6 +19,10 @@ class Opening(NamedTuple):
     query: Mapping[str, object]
 
 
+class Replayed(dict[str, object]):
+    """New values by key, after which the player starts again."""
+
+
 #: New values by key; or a slow way to work them out from the settings; or a preset, as a link's query.
 Edit: TypeAlias = Mapping[str, object] | Callable[[Any], Mapping[str, object]] | str | Opening
 
@@ -98,6 +102,7 @@ class Visit(Generic[S]):
             changes = edit(self.settings) if callable(edit) else edit
             self._accept(self.settings.edited(changes))
             self._query, self.complaints, self.refused = self.settings.link(), [], set()
+            self.replays += isinstance(edit, Replayed)
             if any(key in self._carried for key in changes):
                 self._share()
         except InputError as error:

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from gdcore.numerals import brief
+from gdcore.numerals import upper_bound
 from gdview import controls, data_controls, page, visit
 from gdview.lessons import classify
 from gdview.lessons.classify.settings import DATA_SETS, FEATURES, SPECIES, ClassifySettings
@@ -43,7 +43,7 @@ the mean of $-\ln$ of the probability given to each row's own class, worked out 
 overflows. Its gradient is the mean of $(p - y)\,x$: error times $x$, as for a line. The L2 penalty adds
 $\tfrac{{\lambda}}{{2}} |w|^2$, and leaves the intercept alone.
 
-The curvature now changes from place to place, so **no single rate is the limit**. Below {brief(problem.safe_rate)}
+The curvature now changes from place to place, so **no single rate is the limit**. Below {upper_bound(problem.safe_rate)}
 every step goes down here; above that, a rate may do better or may bounce.
 
 With two features there are three parameters. The solid line is then the boundary, the dashed ones are

@@ -1,9 +1,12 @@
 import streamlit as st
 
-from gdcore.network import WIDTH, cases
+from gdcore.network import cases
 from gdcore.optimizers import OPTIMIZERS
+from gdcore.problems.network import WIDTH
 from gdview import controls, page, visit
 from gdview.lessons import depth
+from gdview.lessons.depth_remedies import REMEDIES
+from gdview.methods import OPTIMIZER_TITLES
 
 here = visit.begin(depth.DepthSettings, depth.train)
 settings = here.settings
@@ -20,7 +23,7 @@ with st.sidebar:
             with column:
                 value = getattr(settings, key)[index]
                 controls.choice(here, f"{key}.{index}", titles, label=f"{letter}: {label}", value=value)
-    controls.kind_and_recipe(here, "optimizer", OPTIMIZERS)
+    controls.kind_and_recipe(here, "optimizer", OPTIMIZERS, OPTIMIZER_TITLES)
     controls.number(here, "steps", 50)
     controls.choice(here, "data", depth.DATA_SETS)
     controls.seed(here)
@@ -46,7 +49,5 @@ st.markdown(
     "the product above, so no rate can mend that."
 )
 page.heading("What the remedies do to the three opening networks")
-rows = [
-    [remedy.title, *(effect.text for effect in remedy.effects.values())] for remedy in cases.REMEDIES.values()
-]
+rows = [[remedy.title, *(effect.text for effect in remedy.by_case.values())] for remedy in REMEDIES.values()]
 page.table(["", *map(str.capitalize, cases.CASES)], rows)

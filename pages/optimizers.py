@@ -7,11 +7,12 @@ from gdcore.optimizers import OPTIMIZERS
 from gdview import controls, data_controls, page, visit
 from gdview.lessons import race
 from gdview.lessons.race import presets
-from gdview.lessons.race.settings import TITLES, RaceSettings
+from gdview.lessons.race.settings import LANDSCAPES, TITLES, RaceSettings
+from gdview.methods import ABOUT, OPTIMIZER_TITLES
 
 here = visit.begin(RaceSettings, race.race)
 settings = here.settings
-sentence = settings.named.watch if settings.named else "Every racer has the same start and the same steps."
+sentence = LANDSCAPES[settings.landscape][1]
 page.show(here, "Optimizers", sentence, presets=presets.PRESETS, offers={"Tune for me": race.tuned})
 
 with st.sidebar:
@@ -28,8 +29,7 @@ with st.sidebar:
         controls.loss(here)
     else:
         controls.toggle(here, "log_height")
-    titles = {key: kind.title for key, kind in OPTIMIZERS.items()}
-    controls.several(here, "kinds", titles, label="Racers", value=settings.kinds())
+    controls.several(here, "kinds", OPTIMIZER_TITLES, label="Racers", value=settings.kinds())
     controls.number(here, "steps", 50)
     controls.point(here, "start", [f"Start {name}" for name in settings.ground().names])
     with st.expander("Racers’ settings"):
@@ -42,16 +42,18 @@ with st.sidebar:
     controls.suggestions(here)
 
 page.heading("Who arrived")
-page.table(["Racer", "Rate", "Arrived", "Ended at", "Loss", "Verdict"], race.results(here.lesson))
+page.table(["Racer", "Rate", "Arrived", "Ended at", "Loss"], race.results(here.lesson))
 st.caption(
     "The starting rates are only rough. **Tune for me** gives each racer its best rate for these steps."
 )
+page.heading("What happened")
+page.verdicts(here)
 if isinstance(settings.problem, Formula):
     page.heading("The landscape")
     page.formula(settings.problem)
 
 page.heading("The racers")
-st.markdown("\n\n".join(f"**{kind.title}.** {kind.about}" for kind in OPTIMIZERS.values()))
+st.markdown("\n\n".join(f"**{each.title}.** {each.text}" for each in ABOUT.values()))
 st.caption(
     "Rules and defaults are those of `torch.optim`: momentum is v = beta v + g, epsilon lies outside the root, "
     "and Adam corrects its bias. For Adam, the velocity arrow is its average m."

@@ -29,6 +29,6 @@ st.markdown(
     "proportion to it. Those above come from the closed form, not from running that long.\n\n"
     "**Centring** subtracts the mean of x, so that tilting the line no longer lifts it: the valley lines up "
     "with the axes. **Standardising** also divides by the standard deviation, which makes both curvatures "
-    "equal. Each step goes square to the contour under it, and only on a round bowl is that always the way "
+    "equal. Each step goes at right angles to the contour under it, and only on a round bowl is that always the way "
     "to the minimum. None of this changes the best line, only the units that it is written in."
 )

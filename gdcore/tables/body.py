@@ -11,9 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gdcore.arrays import Indices
 from gdcore.errors import InputError
-from gdcore.problem import Indices
-from gdcore.rows import MAX_ROWS
+from gdcore.problems.rows import MAX_ROWS
 from gdcore.tables.cells import Cells, Mask, filled
 from gdcore.tables.gaps import realigned
 from gdcore.tables.kinds import NUMBER, TEXT, Kinds, Row, kinds_of

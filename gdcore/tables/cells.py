@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gdcore.problem import Array
+from gdcore.arrays import Array
 
 Cells: TypeAlias = pa.ChunkedArray
 Mask: TypeAlias = NDArray[np.bool_]

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from gdcore.arrays import Array, Indices
 from gdcore.errors import InputError
-from gdcore.problem import Array, Indices
 from gdcore.tables.cells import Cells, Mask, cells_of, distinct
 from gdcore.tables.columns import Column, Columns
 from gdcore.tables.kinds import EMPTY, MISSING, NUMBER, kinds_of

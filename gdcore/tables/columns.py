@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from gdcore.arrays import Array
 from gdcore.errors import InputError
 from gdcore.numerals import exact
-from gdcore.problem import Array
 from gdcore.tables.body import Body
 from gdcore.tables.cells import Cells, Mask, filled, first
 from gdcore.tables.dates import DAY, coded_days, is_month, read_moments

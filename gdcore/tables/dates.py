@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gdcore.problem import Array
+from gdcore.arrays import Array
 from gdcore.tables.cells import Cells, Mask, distinct, filled, floats, matches, parts, tidied
 from gdcore.tables.wording import quoted
 

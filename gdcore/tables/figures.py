@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gdcore.arrays import Array, Indices
 from gdcore.numerals import exact
-from gdcore.problem import Array, Indices
 from gdcore.tables.cells import Cells, Mask, cells_of, distinct, first, floats, matches, parts, tidied
 from gdcore.tables.wording import quoted
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gdcore.problem import Indices
+from gdcore.arrays import Indices
 from gdcore.tables.cells import Cells, Mask
 
 _WORD = re.compile(r'"[^"]*"|\S+')

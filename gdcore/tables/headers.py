@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdcore.arrays import Indices
 from gdcore.errors import InputError
-from gdcore.problem import Indices
 from gdcore.tables.hints import Hints
 from gdcore.tables.kinds import DATE, NUMBER, TEXT, Kinds, Row, hits_and_misses, kinds_of_rows
 from gdcore.tables.separators import Sample

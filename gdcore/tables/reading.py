@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from gdcore.errors import InputError
-from gdcore.rows import MAX_ROWS
+from gdcore.problems.rows import MAX_ROWS
 from gdcore.tables import workbook
 from gdcore.tables.body import read_body
 from gdcore.tables.cells import cells_of, filled

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdcore.datasets import Dataset
+from gdcore.data.datasets import Dataset
 from gdcore.errors import InputError
-from gdcore.rows import MAX_FEATURES, checked_rows
+from gdcore.problems.rows import MAX_FEATURES, checked_rows
 from gdcore.tables.body import Body
 from gdcore.tables.classes import Classes
 from gdcore.tables.columns import Column, Columns

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from gdcore.arrays import Array
 from gdcore.numerals import exact
-from gdcore.problem import Array
 from gdcore.tables.cells import Cells, first, matches
 from gdcore.tables.figures import MARKS, read_figures
 from gdcore.tables.wording import quoted

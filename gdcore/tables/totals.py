@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from gdcore.problem import Array, Indices
+from gdcore.arrays import Array, Indices
 from gdcore.tables.body import Body
 from gdcore.tables.cells import Mask, matches
 from gdcore.tables.figures import read_figures

@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 import pyarrow.compute as pc
 
-from gdcore.problem import Indices
+from gdcore.arrays import Indices
 from gdcore.tables.body import Body
 from gdcore.tables.cells import Mask, initials, matches
 from gdcore.tables.headers import COMMENT

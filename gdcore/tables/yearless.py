@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from gdcore.problem import Array
+from gdcore.arrays import Array
 from gdcore.tables.cells import Cells, distinct, tidied
 from gdcore.tables.dates import DAY, is_month, is_yearless
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import RandomState
 
-from gdcore.numerals import brief, exact, rounded
+from gdcore.numerals import brief, exact, rounded, upper_bound
 from gdview.exercises.draws import between, either_sign
 from gdview.exercises.lessons import runs, set_up
 from gdview.exercises.questions import Choice, Numeric, Question, Rate
@@ -29,7 +29,7 @@ def _parabola(random: RandomState, room: float = 1.5) -> Parabola:
     formula = f"{exact(height)}(x {'−' if centre > 0 else '+'} {exact(abs(centre))})²"
     span = (centre - room * abs(offset), centre + room * abs(offset))
     settings = set_up(HillSettings, curve="typed", formula=formula, range=span, start=[centre + offset])
-    bowl = settings.problem.bowl
+    bowl = settings.problem.quadratic
     assert bowl
     words = f"The loss is L = {formula}, and descent starts at x = {exact(centre + offset)}."
     return Parabola(settings, words, float(bowl.curvatures[0]), bowl.stability_limit)
@@ -99,7 +99,7 @@ def convex(random: RandomState) -> Question:
         },
         why="Every step sets off downhill, but is so long that it lands higher up the other side: the loss goes "
         f"from {brief(run.losses[0])} to {brief(run.losses[-1])}. Convexity rules out false minima. It does not "
-        f"choose the rate, which here must be below {brief(curve.limit, 4)}.",
+        f"choose the rate, which here must be below {upper_bound(curve.limit, digits=4)}.",
     )
 
 

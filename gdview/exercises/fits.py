@@ -4,9 +4,9 @@ import numpy as np
 from numpy.random import RandomState
 
 from gdcore import Run
-from gdcore.datasets import DIABETES_FEATURES
-from gdcore.numerals import brief, counted, equation, exact, rounded
-from gdcore.quadratic import TOLERANCE
+from gdcore.data.datasets import DIABETES_FEATURES
+from gdcore.numerals import brief, counted, equation, exact, rounded, upper_bound
+from gdcore.problems.quadratic import TOLERANCE
 from gdview.exercises.draws import between, pick, synthetic
 from gdview.exercises.lessons import runs, set_up
 from gdview.exercises.questions import Choice, Numeric, Question
@@ -148,7 +148,7 @@ def usual_rate(random: RandomState) -> Question:
         f"You fit a line with the rate that many tutorials use, 0.01. How do things stand after {steps:.0f} steps?",
         options=_endings(run, "converged", "oscillating", "diverged", "slow"),
         why=f"No rate is small in itself. Large values of x make the loss steep, so in run A the stability limit is "
-        f"{brief(raw.problem.stability_limit)}, and 0.01 is {brief(0.01 / raw.problem.stability_limit, 2)} times "
+        f"{upper_bound(raw.problem.stability_limit)}, and 0.01 is {brief(0.01 / raw.problem.stability_limit, 2)} times "
         f"that. Standardised, in run C, the same data has a limit of {brief(standard.problem.stability_limit)}.",
     )
 
@@ -159,7 +159,7 @@ def flat_loss(random: RandomState) -> Question:
     problem = frame.fit().problem
     rate = rounded(between(random, 0.05, 0.15, 0.01) * problem.stability_limit, 2)
     (run,) = runs(settings := frame.edited({"rates.0": rate, "view": "contours"}))
-    (first, middle, last), bowl = run.losses[[0, settings.steps // 2, -1]], problem.bowl
+    (first, middle, last), bowl = run.losses[[0, settings.steps // 2, -1]], problem.quadratic
     left = float(bowl.distance(run.params[-1]) / bowl.distance(run.params[0]))
     return Choice(
         settings=settings,
@@ -175,7 +175,7 @@ def flat_loss(random: RandomState) -> Question:
         ordered=True,
         why=f"{left:.1%} is left. The ball drops into a narrow valley, and then creeps along its nearly level floor. The intercept is "
         f"{brief(run.params[-1, 1], 2)} and should be {brief(problem.minimum[1])}; at this rate it needs "
-        f"{counted(run.forecast or 0, 'step')}. A flat loss shows slow progress, which is not the same as arrival.",
+        f"{counted(run.verdict.facts.steps_needed or 0, 'step')}. A flat loss shows slow progress, which is not the same as arrival.",
     )
 
 

@@ -2,8 +2,7 @@
 
 from numpy.random import RandomState
 
-from gdcore import Run
-from gdcore.network import Network
+from gdcore import Network, Run
 from gdcore.numerals import brief, exact, rounded
 from gdview.exercises.draws import between
 from gdview.exercises.lessons import runs, set_up

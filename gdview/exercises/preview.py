@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from gdcore.problem import Array, Indices
+from gdcore.arrays import Array, Indices
 from gdview import figures, labelled
 from gdview.exercises import lessons
 from gdview.fitting import DataSettings, ScaledSettings

@@ -112,15 +112,10 @@ class QuickestRate(Rate):
     def mark(self, answer: str) -> Result:
         settings = super().mark(answer).settings
         own, best = runs(settings)
-        assert own.forecast is not None
-        assert best.forecast is not None
-        right = own.forecast <= best.forecast + SPARE_STEPS
-        outcome = (
-            "never arrives" if own.forecast == float("inf") else f"needs {counted(own.forecast, 'step')}"
-        )
-        remark = (
-            f"Your rate, {brief(own.rate, 6)}, {outcome}; {brief(best.rate, 4)} needs {best.forecast:.0f}."
-        )
+        needed, fewest = (run.verdict.facts.steps_needed or 0 for run in (own, best))
+        right = needed <= fewest + SPARE_STEPS
+        outcome = "never arrives" if needed == float("inf") else f"needs {counted(needed, 'step')}"
+        remark = f"Your rate, {brief(own.rate, 6)}, {outcome}; {brief(best.rate, 4)} needs {fewest:.0f}."
         return Result(right, remark + ("" if right else self._slip(own.rate)), settings)
 
 

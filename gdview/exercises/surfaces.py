@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.random import RandomState
 
-from gdcore import Run, rates
+from gdcore import Run, tune
+from gdcore.arrays import Array
 from gdcore.numerals import brief, counted, exact, rounded
-from gdcore.problem import Array
-from gdcore.quadratic import TOLERANCE
+from gdcore.optimizers import Plain
+from gdcore.problems.quadratic import TOLERANCE
 from gdview.exercises.draws import between, either_sign, synthetic
 from gdview.exercises.lessons import runs, set_up
 from gdview.exercises.questions import Choice, Question, QuickestRate
@@ -45,22 +46,22 @@ def direction(random: RandomState) -> Question:
         text=f"{words} The minimum is at (0, 0). Which way does the first step go?",
         options={
             "Straight towards the minimum": miss < 1,
-            "Square to the contour through the start": uphill > 179,
+            "At right angles to the contour through the start": uphill > 179,
             "Along the contour through the start": abs(uphill - 90) < 1,
             "Parallel to the steeper axis, y": step[0] == 0,
         },
         why=f"The step is along minus the gradient, {_point(-gradient)}. That is the steepest way down from "
-        f"where the ball stands, square to its contour, and it misses the minimum by {miss:.0f}°. Only on a round "
+        f"where the ball stands, at right angles to its contour, and it misses the minimum by {miss:.0f}°. Only on a round "
         "bowl are the two directions always the same.",
     )
 
 
 def fewest_steps(random: RandomState) -> Question:
     frame, words = _bowl(random, "plain,plain")
-    bowl = frame.problem.bowl
+    bowl = frame.problem.quadratic
     assert bowl
     (steep, flat), even = bowl.curvatures, bowl.best_rate
-    best = rates.fastest_round(bowl, frame.start_point())
+    best = tune(frame.problem, frame.start_point(), Plain(), frame.steps)
     return QuickestRate(
         settings=frame.edited({"rates": [best, best]}),
         text=f"{words} Choose the rate that cuts its distance from the minimum to {TOLERANCE:.1%} in the fewest steps. "
@@ -178,7 +179,7 @@ def _winner(names: Sequence[str], race: Sequence[Run]) -> dict[str, bool]:
 
 def _arrival(run: Run) -> str:
     arrived = run.verdict.arrived
-    return f"more than {counted(run.planned, 'step')}" if arrived is None else counted(arrived, "step")
+    return f"more than {counted(run.method.steps, 'step')}" if arrived is None else counted(arrived, "step")
 
 
 def _angle(one: Array, other: Array) -> float:

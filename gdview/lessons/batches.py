@@ -7,13 +7,15 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from gdcore import InputError, Run, descend, rates
+from gdcore import InputError, Run, descend, suggest
+from gdcore.arrays import Array
 from gdcore.batches import Batches
-from gdcore.descent import MAX_STEPS, thinned
 from gdcore.numerals import brief, counted, rounded
-from gdcore.problem import Array
-from gdcore.quadratic import contours_through
+from gdcore.problems.quadratic import contours_through
+from gdcore.recording import thinned
 from gdcore.schedules import Constant
+from gdcore.sweeps import MAX_STEPS
+from gdcore.verdicts.remedies import Remedy
 from gdview import panels
 from gdview.fitting import Fit, FitSettings
 from gdview.recipes import SCHEDULE_RULE, ScheduleRecipe
@@ -29,24 +31,48 @@ PRESETS = {
 MOST_FRAMES = 451  # each carries a batch's rows and its contour
 MOST_LIT = 128
 MOST_SEEDS = 5
+MOST_BATCH = MOST_EPOCHS = 10_000
 
 
 class BatchSettings(FitSettings):
     steps: Steps = 200
     view: Literal["3d", "contours"] = "contours"
-    batch: Annotated[int, within(2, 10_000, "Mini-batch size")] = 16
+    batch: Annotated[int, within(2, MOST_BATCH, "Mini-batch size")] = 16
     shuffle: bool = Field(True, title="Shuffle each epoch")
     schedule: ScheduleRecipe = Field(Constant(), title="Schedule", description=SCHEDULE_RULE)
     clock: Literal["updates", "rows"] = Field("updates", title="Clock")
-    epochs: Annotated[int, within(1, 10_000, "Epochs")] = 2
+    epochs: Annotated[int, within(1, MOST_EPOCHS, "Epochs")] = 2
     seeds: Annotated[int, within(1, MOST_SEEDS, "Seeds shown")] = 1
 
     def suggest(self) -> list[float]:
         """One rate for all three, well below the limit: a single row can be far more curved than the mean."""
-        bowl = self.fit().problem.bowl
+        problem = self.fit().problem
         return [
-            min(rates.suggest(bowl, self.start_point(), 100).good, rounded(bowl.stability_limit / 20, 1))
+            min(suggest(problem, self.start_point(), 100).good, rounded(problem.stability_limit / 20, 1))
         ] * 3
+
+    def changeable(self, track: int) -> set[str]:
+        """On the clock of rows seen, another batch size would change the number of updates too."""
+        return super().changeable(track) | (
+            {"batch_size"} if (track, self.clock) == (1, "updates") else set()
+        )
+
+    def most(self, track: int) -> dict[str, int]:
+        epochs = min(MAX_STEPS // self.seeds // self.sizes()[0], MOST_EPOCHS)
+        steps = epochs * self._per_epoch(track) if self.clock == "rows" else MAX_STEPS // self.seeds
+        return {"steps": steps, "batch_size": MOST_BATCH}
+
+    def edit_for(self, remedy: Remedy, track: int) -> dict[str, object]:
+        if remedy.change == "steps" and self.clock == "rows":
+            return {"epochs": remedy.changes["steps"] // self._per_epoch(track)}
+        return (
+            {"batch": remedy.changes["batch_size"]}
+            if remedy.change == "batch_size"
+            else super().edit_for(remedy, track)
+        )
+
+    def _per_epoch(self, track: int) -> int:
+        return Batches(self.sizes()[0], self.sizes()[track]).per_epoch
 
     def sizes(self) -> list[int]:
         rows = self.fit().problem.rows
@@ -90,15 +116,13 @@ def _lane(settings: BatchSettings, size: int, rate: float, name: str) -> Lane:
     seen = run.details["rows_seen"]
     channels = panels.fit_channels(fit, run.params) | _inside(fit, run)
     channels |= {"update": run.steps.astype(float), "epoch": seen / problem.rows, "rate": run.details["rate"]}
-    for other in range(1, settings.seeds if run.method.batches else 0):
+    for other in range(1, settings.seeds if run.method.batch_size else 0):
         params = np.full_like(run.params, np.nan)  # another seed may overflow sooner, or later
         path = from_seed(settings.seed + other).params[: len(params)]
         params[: len(path)] = path
         further = panels.fit_channels(fit, params)
         channels |= {f"seed{other}_{key}": further[key] for key in ("w", "b", "loss", "excess")}
-    track = Track.of(run, channels | ({"step": seen} if by_rows else {}), name)
-    starved = by_rows and track.heading == "Too small" and steps < 30  # the clock is to blame, not the rate
-    return Lane(run, replace(track, heading="Too few updates") if starved else track)
+    return Lane(run, Track.of(run, channels | ({"step": seen} if by_rows else {}), name))
 
 
 @np.errstate(all="ignore")
@@ -106,15 +130,13 @@ def _inside(fit: Fit, run: Run) -> dict[str, Array]:
     """Each update's rows, its own loss and contour, and its way downhill beside that of all the rows."""
     problem, params = fit.problem, run.params
     channels = _arrow("all", fit, params, problem.gradient(params))
-    if not run.method.batches:
+    if not run.method.batch_size:
         return channels | {"lit_x": fit.points[0][None], "lit_y": fit.points[1][None]}
     gradient, loss = run.details["gradient"], run.details["batch_loss"]
     # A short last batch repeats its rows, to fill the array.
-    lit = np.array([np.resize(rows, min(run.method.batches.size, MOST_LIT)) for rows in run.batch_rows])
+    lit = np.array([np.resize(rows, min(run.method.batch_size, MOST_LIT)) for rows in run.batch_rows])
     units = 1 / np.sqrt(np.diag(problem.hessian))
-    hessians = np.array([problem.batch_quadratic(rows)[0] for rows in run.batch_rows]) * np.outer(
-        units, units
-    )
+    hessians = np.array([problem.batch_hessian(rows) for rows in run.batch_rows]) * np.outer(units, units)
     ring = params[:, None] + contours_through(hessians, gradient * units, 37) * units
     channels |= {
         "lit_x": problem.x[lit, 0],

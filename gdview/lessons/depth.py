@@ -6,13 +6,19 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from gdcore import Run, datasets
-from gdcore.datasets import Dataset
-from gdcore.network import ACTIVATIONS, MAX_DEPTH, SCHEMES, Network, cases
-from gdcore.network.cases import CASES, REMEDIES, Case
-from gdcore.numerals import brief, rounded
-from gdcore.problem import Array
+from gdcore import Network, Run
+from gdcore.arrays import Array
+from gdcore.data import datasets
+from gdcore.data.datasets import Dataset
+from gdcore.network import cases
+from gdcore.network.cases import CASES, Case
+from gdcore.numerals import brief
+from gdcore.problems.layers import ACTIVATIONS, SCHEMES
+from gdcore.problems.network import MAX_DEPTH
+from gdcore.verdicts.remedies import Remedy
 from gdview import figures, labelled
+from gdview.lessons.depth_remedies import REMEDIES
+from gdview.methods import example_rate
 from gdview.recipes import OPTIMIZER_RULE, OptimizerRecipe
 from gdview.scene import LETTERS, Axis, Board, Card, Lesson, Mark, Panel, Scene, Scenery, Still, Track
 from gdview.settings import Listed, Seed, Settings, cached, within
@@ -64,10 +70,20 @@ class DepthSettings(Settings):
     decay: bool = Field(False, title=REMEDIES["decay"].title)
 
     def suggest(self) -> list[float]:
-        """Momentum's usual rate here, and the rates at which the others take steps of about that length."""
-        if self.optimizer.edge is None:
-            return [rounded(0.003 / self.optimizer.first_step, 1)] * 3
-        return [cases.RATE if self.optimizer.coasts else 10 * cases.RATE] * 3
+        return [example_rate(self.optimizer, 10 * cases.RATE, cases.RATE, step_length=0.003)] * 3
+
+    def changeable(self, track: int) -> set[str]:
+        return {"rate", "steps", "weights", "batch_norm"} | ({"decay"} if self.decay else set())
+
+    def edit_for(self, remedy: Remedy, track: int) -> dict[str, object]:
+        edits: dict[str, dict[str, object]] = {
+            "weights": {f"weights.{track}": ACTIVATIONS[self.activations[track]].suits},
+            "batch_norm": {"batch_norm": True},
+            "decay": {"optimizer": remedy.changes["optimizer"]}
+            if "optimizer" in remedy.changes
+            else {"decay": False},
+        }
+        return edits.get(remedy.change) or super().edit_for(remedy, track)
 
     def remedies(self) -> tuple[str, ...]:
         return tuple(key for key in REMEDIES if getattr(self, key))

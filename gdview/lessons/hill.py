@@ -7,17 +7,25 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from gdcore import Formula, Run, rates, sweep, tune
-from gdcore.basins import minima_within
-from gdcore.landscapes import CURVES
+from gdcore import Formula, Run, suggest, sweep
+from gdcore.analysis.basins import minima_within
+from gdcore.analysis.rates import Suggestion, slider_rates
+from gdcore.arrays import Array
+from gdcore.data.landscapes import CURVES
 from gdcore.numerals import rounded
-from gdcore.optimizers import Plain
-from gdcore.problem import Array
 from gdview import figures, typed
 from gdview.scene import Axis, Board, Card, Ladder, Lesson, Mark, Panel, Scene, Scenery, Switch, Track
 from gdview.settings import Listed, Number, Settings, Span, cached, one_of, within
 
-TITLES = {key: curve.title for key, curve in CURVES.items()} | {"typed": "Your formula"}
+#: Each curve's title, and what to watch for.
+ABOUT = {
+    "parabola": ("Parabola", "The rate is fixed: steps shrink only if the slope does."),
+    "valleys": ("Two valleys", "The start picks the valley, however deep the other is."),
+    "plateau": ("Plateau", "With almost no slope, the ball barely moves, high as it is."),
+    "cliff": ("Cliff", "One step on the cliff face throws the ball a long way."),
+    "typed": ("Your formula", "The ball feels only the slope under it. Click the curve to place it."),
+}
+TITLES = {key: title for key, (title, _) in ABOUT.items()}
 PRESETS = {  # on w², each step multiplies w by 1 − 2 × rate
     "Creep": "rates=0.02",
     "Converge": "rates=0.2",
@@ -51,8 +59,8 @@ class HillSettings(Settings):
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
         if "curve" in changes:
             return {"range": None, "start": None, "rates": ()} | changes
-        if "formula" in changes and not typed.has_footing(
-            typed.formula(changes["formula"], 1), np.array(self.start)
+        if "formula" in changes and not typed.is_sloping(
+            typed.formula(changes["formula"], 1), np.array(self.start), _grid(self.range or (-5, 5))
         ):
             return {"start": None} | changes
         if "start" in changes:  # a click has a height too
@@ -61,7 +69,7 @@ class HillSettings(Settings):
 
     def suggest(self) -> tuple[float]:
         return (
-            _watchable_rate(self.formula, self.start) if self.curve == "typed" else CURVES[self.curve].rate,
+            _suggested(self.problem, self.start).good if self.curve == "typed" else CURVES[self.curve].rate,
         )
 
 
@@ -72,24 +80,22 @@ def roll(settings: HillSettings) -> Lesson:
 
 
 def watch(settings: HillSettings) -> str:
-    if settings.curve == "typed":
-        return "The ball feels only the slope under it. Click the curve to place it."
-    return CURVES[settings.curve].watch
+    return ABOUT[settings.curve][1]
 
 
 @lru_cache(maxsize=256)
-def _watchable_rate(text: str, start: tuple[float]) -> float:
-    """The quickest rate may be there in one step, which leaves nothing to see."""
-    formula, point = typed.formula(text, 1), np.array(start)
-    slope, quickest = abs(formula.gradient(point)[0]), tune(formula, point, Plain(), 20)
-    stride = max(abs(start[0]), 1) / 3  # and with no bottom, the quickest rate is simply the largest
-    return rounded(min(0.4 * quickest, stride / slope) if slope > 0 else 0.4 * quickest, 1)
+def _suggested(problem: Formula, start: tuple[float]) -> Suggestion:
+    return suggest(problem, start, 20)
+
+
+def _grid(span: tuple[float, float]) -> Array:
+    """Round points across the range, from the right, where a start is preferred."""
+    return np.array([[rounded(x, 3)] for x in np.linspace(*span, 101)[np.r_[90:-1:-1, 91:101]]])
 
 
 def _foothold(problem: Formula, span: tuple[float, float]) -> float:
-    """A round start towards the right of the range, where the formula has a value and a slope."""
-    tried = np.array([[rounded(x, 3)] for x in np.linspace(*span, 101)[np.r_[90:-1:-1, 91:101]]])
-    return float(typed.footholds(problem, tried)[0, 0])
+    points = typed.footholds(problem, _grid(span))
+    return float(points[typed.is_sloping(problem, points, points).argmax(), 0])
 
 
 def _span(settings: HillSettings) -> tuple[float, float]:
@@ -124,12 +130,8 @@ def _descend(settings: HillSettings, chosen: Array) -> tuple[list[Run], list[Tra
 
 @cached
 def _ladder(settings: HillSettings) -> Ladder:
-    bowl, (usual,) = settings.problem.bowl, settings.suggest()
-    rungs = (
-        rates.ladder(bowl, rates.suggest(bowl, settings.start or (), settings.steps))
-        if bowl
-        else rates.around(usual)
-    )
+    suggested = _suggested(settings.problem, settings.start)._replace(good=settings.suggest()[0])
+    rungs = slider_rates(suggested, settings.problem.stability_limit)
     return Ladder(_descend(settings, rungs)[1])
 
 
@@ -153,8 +155,7 @@ def _scenery(settings: HillSettings) -> Scenery:
         "loss": figures.flat(Axis.clock(settings.steps), height, []),
     }
 
-    named = CURVES.get(settings.curve)
-    minima = np.array(named.minima, float) if named else minima_within(problem, [(low, high)])
+    minima = minima_within(problem, [(low, high)])
     ball = Mark("trail", ("w", "loss"), label=f"off the chart: {name} = {{w}}")
     marks = [
         Mark(

@@ -6,10 +6,12 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from gdcore import Run, descend, rates, sweep
-from gdcore.descent import MAX_STEPS, thinned
+from gdcore import Run, descend, suggest, sweep
+from gdcore.analysis.rates import slider_rates
+from gdcore.arrays import Array
 from gdcore.numerals import brief, rounded
-from gdcore.problem import Array
+from gdcore.recording import thinned
+from gdcore.sweeps import MAX_STEPS
 from gdview import panels
 from gdview.fitting import Fit, FitSettings
 from gdview.scene import Axis, Board, Card, Dials, Ladder, Lesson, Mark, Scene, Scenery, Track
@@ -30,7 +32,7 @@ class LineSettings(FitSettings):
     every: Annotated[int, within(1, MAX_STEPS, "Steps between rows")] = 100
 
     def suggest(self) -> tuple[float]:
-        return (rates.suggest(self.fit().problem.bowl, self.start_point(), self.steps).good,)
+        return (suggest(self.fit().problem, self.start_point(), self.steps).good,)
 
     def listed_steps(self) -> list[int]:
         return sorted({*range(0, self.steps, self.every)[: MOST_TABLE_ROWS - 1], self.steps})
@@ -96,7 +98,7 @@ def _working(fit: Fit, run: Run) -> dict[str, Array]:
 @cached
 def _ladder(settings: LineSettings) -> Ladder:
     fit, start, steps = settings.fit(), settings.start_point(), settings.steps
-    rungs = rates.ladder(fit.problem.bowl, rates.suggest(fit.problem.bowl, start, steps))
+    rungs = slider_rates(suggest(fit.problem, start, steps), fit.problem.stability_limit)
     runs = sweep(fit.problem, start, rungs, steps, keep=thinned(steps, panels.MOST_LADDER_FRAMES))
     w, b = (_stops(axis) for axis in Valley(fit.problem, start).axes)
     pairs = np.stack(np.meshgrid(w, b, indexing="ij"), axis=-1).reshape(-1, 2)

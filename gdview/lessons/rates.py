@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from gdcore import Run, rates, sweep
-from gdcore.descent import thinned
-from gdcore.numerals import apart, brief, counted
-from gdcore.problem import Array
-from gdcore.quadratic import TOLERANCE, Bowl
-from gdcore.rates import Suggestion
+from gdcore import Run, suggest, sweep
+from gdcore.analysis.rates import Suggestion, slider_rates
+from gdcore.arrays import Array
+from gdcore.numerals import counted, exact, upper_bound
+from gdcore.problems.quadratic import TOLERANCE, Quadratic
+from gdcore.recording import thinned
 from gdview import figures, panels
 from gdview.fitting import FitSettings
 from gdview.scene import LETTERS, Axis, Card, Ladder, Lesson, Mark, Panel, Scene, Scenery, Still, Track
@@ -52,7 +52,7 @@ def out_of_reach(settings: RateSettings) -> str | None:
 def _descend(settings: RateSettings, chosen: Array, frames: int) -> tuple[list[Run], list[Track]]:
     fit, steps, never = settings.fit(), settings.steps, _outlook(settings.for_scenery()).never
     runs = sweep(fit.problem, settings.start_point(), chosen, steps, keep=thinned(steps, frames))
-    needed = fit.problem.bowl.steps_needed(settings.start_point(), chosen).clip(1)
+    needed = fit.problem.quadratic.steps_needed(settings.start_point(), chosen).clip(1)
     needed[np.isinf(needed)] = never
     return runs, [
         Track.of(run, channels | {"rate": chosen[i, None], "needed": needed[i, None]})
@@ -62,15 +62,15 @@ def _descend(settings: RateSettings, chosen: Array, frames: int) -> tuple[list[R
 
 @cached
 def _outlook(settings: RateSettings) -> Outlook:
-    bowl, start = settings.fit().problem.bowl, settings.start_point()
-    suggestion = rates.suggest(bowl, start, settings.steps)
-    slowest = max(float(bowl.steps_needed(start, suggestion.small / 5)), settings.steps)
-    return Outlook(suggestion, *rates.fastest(bowl, start), never=30 * slowest)
+    problem, start = settings.fit().problem, settings.start_point()
+    suggestion, best = suggest(problem, start, settings.steps), settings.fit().best_rate(start)
+    slowest, fewest = problem.quadratic.steps_needed(start, [suggestion.small / 5, best]).tolist()
+    return Outlook(suggestion, best, fewest, never=30 * max(slowest, settings.steps))
 
 
 @cached
 def _ladder(settings: RateSettings) -> Ladder:
-    rungs = rates.ladder(settings.fit().problem.bowl, settings.suggest())
+    rungs = slider_rates(settings.suggest(), settings.fit().problem.stability_limit)
     return Ladder(_descend(settings, rungs, panels.MOST_LADDER_FRAMES)[1])
 
 
@@ -78,7 +78,7 @@ def _ladder(settings: RateSettings) -> Ladder:
 def _scenery(settings: RateSettings) -> Scenery:
     fit, start = settings.fit(), settings.start_point()
     stills = panels.fit_stills(fit, start, Axis.clock(settings.steps))
-    stills["map"] = _map(fit.problem.bowl, start, settings.steps, _outlook(settings))
+    stills["map"] = _map(fit.problem.quadratic, start, settings.steps, _outlook(settings))
     chosen = [Mark("dots", ("rate", "needed"), i, label=f"{LETTERS[i]}: {{rate}}") for i in range(3)]
     return Scenery(
         stills,
@@ -88,7 +88,7 @@ def _scenery(settings: RateSettings) -> Scenery:
     )
 
 
-def _map(bowl: Bowl, start: Array, steps: int, outlook: Outlook) -> Still:
+def _map(bowl: Quadratic, start: Array, steps: int, outlook: Outlook) -> Still:
     limit, best, never = bowl.stability_limit, outlook.best, outlook.never
     x = Axis("learning rate", min(outlook.suggestion.small / 5, limit / 200), 4 * limit, log=True)
     fewest = max(outlook.fewest, 1)
@@ -117,10 +117,12 @@ def _map(bowl: Bowl, start: Array, steps: int, outlook: Outlook) -> Still:
         notes=[
             figures.note(f"{counted(steps, 'step')} given", log(x.low), log(steps), "left top"),
             figures.note(
-                f"best rate {apart(best, limit)}: {counted(outlook.fewest, 'step')} ",
+                f"best rate {exact(best)}: {counted(outlook.fewest, 'step')} ",
                 *(log(best), log(y.low), "right bottom", "best"),
             ),
-            figures.note(f"stability limit {brief(limit)} ", log(limit), log(y.high), "right top", "danger"),
+            figures.note(
+                f"stability limit {upper_bound(limit, best)} ", log(limit), log(y.high), "right top", "danger"
+            ),
             figures.note(" never", log(limit), log(y.high), "left top", "danger"),
         ],
     )

@@ -6,10 +6,10 @@ from typing import Any, Literal, get_args
 import numpy as np
 from pydantic import Field
 
-from gdcore import Run, descend, rates
-from gdcore.datasets import Scaling
-from gdcore.descent import thinned
-from gdcore.numerals import brief, counted, equation, exact
+from gdcore import Run, descend
+from gdcore.data.datasets import Scaling
+from gdcore.numerals import brief, counted, equation, exact, upper_bound
+from gdcore.recording import thinned
 from gdview import panels
 from gdview.fitting import DataSettings, Fit
 from gdview.scene import Axis, Board, Card, Lesson, Scene, Scenery, Still, Track
@@ -17,7 +17,7 @@ from gdview.settings import Steps, cached
 
 PRESETS = {
     "One rate for all": "shared=true&steps=2000",
-    "Square to the contours": "data=houses&view=contours&rates=0.25,0.4,0.2&steps=30",
+    "At right angles": "data=houses&view=contours&rates=0.25,0.4,0.2&steps=30",
     "Years as x": "data=years",
 }
 SCALINGS: tuple[Scaling, ...] = get_args(Scaling)
@@ -45,7 +45,7 @@ class ScalingSettings(DataSettings):
         typed = [value for key, value in changes.items() if key.startswith("rates.")]
         if "shared" in changes:
             return {"rates": ()} | changes
-        return {"rates": typed * len(SCALINGS)} if self.shared and typed else changes
+        return changes | {"rates": typed * len(SCALINGS)} if self.shared and typed else changes
 
 
 def compare_scalings(settings: ScalingSettings) -> Lesson:
@@ -65,12 +65,12 @@ def facts(settings: ScalingSettings, runs: list[Run]) -> list[list[str]]:
     """A row for each fact, with a column for each scaling."""
     columns = []
     for fit, run in zip(settings.fits(), runs, strict=True):
-        bowl, best = fit.problem.bowl, _best(fit)
+        bowl, best = fit.problem.quadratic, _best(fit)
         at_best, here = bowl.steps_needed(START, [best, run.rate]).tolist()
         columns.append(
             {
                 "Condition number": brief(bowl.condition_number, 4),
-                "Stability limit": brief(bowl.stability_limit, 5),
+                "Stability limit": upper_bound(bowl.stability_limit, digits=5),
                 "Best rate": exact(best),
                 "Needed at the best rate": counted(at_best, "step"),
                 "Needed at the rate in use": "never arrives" if np.isinf(here) else counted(here, "step"),
@@ -85,7 +85,7 @@ def facts(settings: ScalingSettings, runs: list[Run]) -> list[list[str]]:
 
 
 def _best(fit: Fit) -> float:
-    return rates.fastest_round(fit.problem.bowl, START)
+    return fit.best_rate(START)
 
 
 @cached
@@ -101,10 +101,10 @@ def _scenery(settings: ScalingSettings) -> Scenery:
         shown = [
             replace(panel, still=keys[panel.still]) for panel in panels.fit_panels(fit, track, click=None)
         ]
-        bowl = fit.problem.bowl
+        bowl = fit.problem.quadratic
         shape = [
             f"condition number {brief(bowl.condition_number)}",
-            f"stability limit {brief(bowl.stability_limit, 4)}",
+            f"stability limit {upper_bound(bowl.stability_limit, digits=4)}",
         ]
         cards.append(
             Card(

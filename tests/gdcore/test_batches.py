@@ -32,12 +32,10 @@ def test_each_kept_step_describes_its_own_batch(half):
     for row, (params, rows) in enumerate(zip(run.params, run.batch_rows, strict=True)):
         errors = params[0] * X[rows] + params[1] - Y[rows]
         slopes = 2 * factor * np.array([np.mean(errors * X[rows]), np.mean(errors)])
-        hessian, linear, constant = problem.batch_quadratic(rows)
+        hessian = problem.batch_hessian(rows)
         assert run.details["gradient"][row] == approx(slopes)
         assert run.details["batch_loss"][row] == approx(factor * np.mean(errors**2))
-        assert params @ hessian @ params / 2 + linear @ params + constant == approx(
-            factor * np.mean(errors**2)
-        )
+        assert hessian[0] == approx(2 * factor * np.array([np.mean(X[rows] ** 2), np.mean(X[rows])]))
         assert np.linalg.matrix_rank(hessian) == min(len(rows), 2)
     assert run.losses == approx([factor * np.mean((w * X + b - Y) ** 2) for w, b in run.params])
 

@@ -6,8 +6,11 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from gdcore import InputError, LeastSquares, datasets, descend, rates, sweep
-from gdcore.descent import thinned
+from gdcore import InputError, LeastSquares, descend, suggest, sweep, tune
+from gdcore.analysis.rates import slider_rates
+from gdcore.data import datasets
+from gdcore.optimizers import Plain
+from gdcore.recording import thinned
 
 
 @st.composite
@@ -62,9 +65,13 @@ def test_the_closed_form_names_the_step_at_which_the_loop_arrives(fit, share):
 @given(line_fits(), st.sampled_from([1, 2, 5, 30, 100, 2000]))
 def test_suggested_rates_earn_their_labels(fit, steps):
     problem, start, _ = fit
-    small, good, large = sweep(problem, start, rates.suggest(problem.bowl, start, steps), steps)
+    small, good, large = sweep(problem, start, suggest(problem, start, steps), steps)
     tried = sweep(
-        problem, start, rates.ladder(problem.bowl, rates.suggest(problem.bowl, start, steps)), steps, keep=[]
+        problem,
+        start,
+        slider_rates(suggest(problem, start, steps), problem.stability_limit),
+        steps,
+        keep=[],
     )
     assert len(tried) >= 100
     assert (small.verdict.heading, large.verdict.heading) == ("Too small", "Too large")
@@ -75,15 +82,15 @@ def test_suggested_rates_earn_their_labels(fit, steps):
 
 
 def test_the_suggestion_for_standardised_data(bmi):
-    assert rates.suggest(bmi.bowl, [0, 0], 100) == (0.005, 0.05, 1.02)
-    assert rates.fastest(bmi.bowl, [0, 0]) == pytest.approx((0.5, 1))
+    assert suggest(bmi, [0, 0], 100) == (0.005, 0.05, 1.02)
+    assert tune(bmi, [0, 0], Plain(), 100) == 0.5
 
 
 @pytest.mark.parametrize(
     ("rate", "kind", "words"),
     [  # With curvature 2 the error is multiplied by 1 - 2 rate, and arrives at log 0.001 / log |1 - 2 rate|.
         (1e-12, "slow", "needs 3.45 trillion more steps"),
-        (0.005, "slow", "Too small. Ends 36.6% of the way short: needs 588 more steps"),
+        (0.005, "slow", "Too small. Covers 63% of the distance: needs 588 more steps"),
         (0.05, "converged", "at step 66"),
         (0.5, "converged", "at step 1."),
         (0.9, "converged", "zigzags"),

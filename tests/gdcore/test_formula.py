@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from gdcore import Formula, InputError, descend, sweep
-from gdcore.formula.tree import FUNCTIONS
+from gdcore.problems.formula.tree import FUNCTIONS
 
 X, Y = 0.7, 1.9
 
@@ -199,7 +199,7 @@ def test_a_quadratic_knows_its_minimum_and_its_limit(text, minimum, limit):
 )
 def test_nothing_else_claims_a_limit(text):
     formula = Formula(text)
-    assert formula.bowl is formula.minimum is formula.stability_limit is None
+    assert formula.quadratic is formula.minimum is formula.stability_limit is None
 
 
 def test_dive_into_deep_learning():

@@ -1,41 +1,33 @@
 import numpy as np
 import pytest
 from pytest import approx
-from scipy.optimize import minimize
 
 from gdcore import Formula, InputError, descend, sweep, tune
-from gdcore.basins import NONE, basins
-from gdcore.landscapes import CURVES, SURFACES, bowl
-from gdcore.momentum_map import convergence_factor, momentum_map
+from gdcore.analysis.basins import NONE, basins, minima_within
+from gdcore.analysis.momentum_map import convergence_factor, momentum_map
+from gdcore.data.landscapes import CURVES, SURFACES, bowl
 from gdcore.optimizers import OPTIMIZERS, Momentum, Plain
 
 LANDSCAPES = [*CURVES.values(), *SURFACES.values(), bowl(1), bowl(250.5)]
 VALLEY = SURFACES["valley"].problem
 
 
-@pytest.mark.parametrize("landscape", LANDSCAPES, ids=lambda it: it.title)
-def test_the_listed_minima_are_those_in_view(landscape):
-    problem, (low, high) = landscape.problem, np.transpose(landscape.ranges)
-    for point in [landscape.start, *landscape.minima]:
-        assert ((low < point) & (point < high)).all()
-    for point in landscape.minima:
-        nearby = minimize(problem.loss, np.add(point, 0.01), jac=problem.gradient, tol=1e-12)
-        assert nearby.x == approx(point, abs=1e-6)
-    assert (np.diff(problem.loss(landscape.minima)) > -1e-9).all()
-    if problem.size == 1:
-        slopes = problem.gradient(np.linspace(low, high, 10_000))[:, 0]
-        assert np.sum((slopes[:-1] < 0) & (slopes[1:] > 0)) == len(landscape.minima)
+@pytest.mark.parametrize("landscape", LANDSCAPES, ids=lambda it: it.problem.text)
+def test_the_minima_found_are_the_known_ones(landscape, known_minima):
+    found, known = minima_within(landscape.problem, landscape.ranges), known_minima(landscape.problem)
+    assert sorted(found.round(5).tolist()) == approx(np.array(sorted(known.round(5).tolist())), abs=2e-5)
+    assert (np.diff(landscape.problem.loss(found)) >= 0).all()
 
 
-@pytest.mark.parametrize("landscape", LANDSCAPES, ids=lambda it: it.title)
+@pytest.mark.parametrize("landscape", LANDSCAPES, ids=lambda it: it.problem.text)
 def test_the_listed_rate_arrives(landscape):
-    steps = 12_000 if landscape.title == "Rosenbrock" else 1200
+    steps = 12_000 if landscape is SURFACES["rosenbrock"] else 1200
     assert descend(landscape.problem, landscape.start, landscape.rate, steps).verdict.kind == "converged"
 
 
 def test_a_bowl_has_the_condition_number_asked_for():
-    assert [bowl(c).problem.bowl.condition_number for c in (1, 7.5, 1e12)] == approx([1, 7.5, 1e12])
-    with pytest.raises(InputError, match="between 1 and"):
+    assert [bowl(c).problem.quadratic.condition_number for c in (1, 7.5, 1e12)] == approx([1, 7.5, 1e12])
+    with pytest.raises(InputError, match="at least 1"):
         bowl(0.5)
 
 
@@ -53,7 +45,7 @@ def test_a_tuned_rate_is_near_the_best_of_a_far_wider_search(name, key):
     assert rate == float(f"{rate:.2g}")
     tuned = descend(problem, start, rate, 400, optimizer=optimizer)
     rates = np.geomspace(1e-6, 100, 60)
-    if optimizer.edge is None:  # its rate is a step's length, and `tune` tries none far longer than the way
+    if optimizer.is_adaptive:  # its rate is a step's length, and `tune` tries none far longer than the way
         rates = rates[rates < 10]
     rivals = sweep(problem, start, rates, 400, optimizer=optimizer)
     arrivals = sorted(run.verdict.arrived for run in rivals if run.verdict.arrived)
@@ -80,11 +72,11 @@ def test_the_map_colours_each_start_by_its_minimum():
 
 
 @pytest.mark.parametrize("name", ["himmelblau", "ripples", "saddle"])
-def test_the_map_finds_the_listed_minima_lowest_first(name):
+def test_the_map_finds_the_listed_minima_lowest_first(name, known_minima):
     surface = SURFACES[name]
     found = basins(surface.problem, surface.ranges, surface.rate, 300, size=30)
-    assert len(found.minima) == len(surface.minima)
-    assert found.losses == approx(surface.problem.loss(surface.minima), abs=1e-8)
+    assert len(found.minima) == len(known_minima(surface.problem))
+    assert found.losses == approx(surface.problem.loss(known_minima(surface.problem)), abs=1e-8)
 
 
 def test_the_map_labels_no_start_that_diverged_crawled_or_was_undefined():
@@ -97,16 +89,16 @@ def test_the_map_labels_no_start_that_diverged_crawled_or_was_undefined():
 
 
 def test_the_momentum_map_has_goh_s_optimum_and_edge():
-    chart = momentum_map(VALLEY.bowl)
+    chart = momentum_map(VALLEY.quadratic)
     assert chart.optimum[:2] == approx([0.667907, 0.402605], abs=5e-7)
     assert chart.factors.min() >= chart.optimum.factor
-    assert chart.edge == approx((2 + 2 * chart.betas) / 4)
-    clear = np.abs(chart.rates - chart.edge[:, None]) > 1e-9
-    assert ((chart.factors < 1) == (chart.rates < chart.edge[:, None]))[clear].all()
+    assert chart.limits == approx((2 + 2 * chart.betas) / 4)
+    clear = np.abs(chart.rates - chart.limits[:, None]) > 1e-9
+    assert ((chart.factors < 1) == (chart.rates < chart.limits[:, None]))[clear].all()
 
 
 @pytest.mark.parametrize(("rate", "beta"), [(0.1, 0), (0.05, 0.5), (0.4, 0.9), (0.74, 0.5), (0.8, 0.5)])
 def test_the_convergence_factor_is_what_the_loop_does(rate, beta):
     distances = np.hypot(*descend(VALLEY, [-5, -2], rate, 1000, optimizer=Momentum(beta)).params.T)
     measured = (distances[950:].max() / distances[50:101].max()) ** (1 / 900)
-    assert convergence_factor(VALLEY.bowl, rate, beta) == approx(measured, rel=1e-3)
+    assert convergence_factor(VALLEY.quadratic, rate, beta) == approx(measured, rel=1e-3)

@@ -6,7 +6,8 @@ from pytest import approx
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import LinearRegression
 
-from gdcore import InputError, LeastSquares, datasets, descend
+from gdcore import InputError, LeastSquares, descend
+from gdcore.data import datasets
 
 
 def test_standardised_bmi_gives_the_published_run(bmi):
@@ -22,7 +23,7 @@ def test_bmi_in_original_units():
     problem = datasets.diabetes().least_squares()
     assert problem.minimum == approx([10.233128, -117.773367], abs=5e-7)
     assert problem.stability_limit == approx(0.0013964, abs=5e-8)
-    assert problem.bowl.condition_number == approx(26333, abs=1)
+    assert problem.quadratic.condition_number == approx(26333, abs=1)
 
 
 @pytest.mark.parametrize("scaling", ["raw", "centred", "standardised"])
@@ -59,7 +60,7 @@ def test_nedrich_has_a_flat_loss_but_has_not_converged(published):
         [1.47774408519, 0.0889365199374, 112.614810116], rel=1e-10
     )
     assert run.verdict.kind == "slow"
-    assert "Ends 97.6% of the way short" in run.verdict.message  # |(0.155, 7.902)| / |(1.322, 7.991)|
+    assert "Covers 2% of the distance" in run.verdict.message  # |(0.155, 7.902)| / |(1.322, 7.991)|
 
 
 def test_nist_norris(published):
@@ -72,7 +73,7 @@ def test_house_prices_in_raw_units_overflow_cleanly(published):
     run = descend(LeastSquares(table[:, 0], table[:, 2], half=True), [0, 0], 0.01, 100)
     assert 1 < len(run.params) == len(run.losses) < 101
     assert run.verdict.kind == "diverged"
-    assert "4.33e-7" in run.verdict.message
+    assert "4.32e-7" in run.verdict.message
 
 
 def test_ten_features_match_scikit_learn(check_gradient):
@@ -93,7 +94,7 @@ def test_timestamps_keep_their_digits():
     problem = LeastSquares(x, y)
     assert problem.minimum == approx([float(slope), float(mean_y - slope * mean_x)], rel=1e-11)
     # The curvatures multiply to the Hessian's determinant, 4 var(x).
-    assert problem.bowl.curvatures.prod() == approx(4 * np.var(x), rel=1e-6)
+    assert problem.quadratic.curvatures.prod() == approx(4 * np.var(x), rel=1e-6)
 
 
 def test_a_repeated_column_still_converges_to_a_best_fit():

@@ -10,8 +10,8 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
-from gdcore import InputError, Logistic, datasets, descend, optimizers, suggest_logistic, sweep
-from gdcore.logistic import most_rows
+from gdcore import InputError, Logistic, descend, optimizers, suggest, sweep
+from gdcore.data import datasets
 
 SIGNS = [-2, -1, 1, 2], [0, 0, 1, 1]
 
@@ -50,8 +50,7 @@ def test_on_separable_classes_the_weight_grows_for_ever():
     run = descend(problem := Logistic(*SIGNS), [0, 0], 1, 10_000)
     assert run.params[[100, 1000, 10_000], 0] == pytest.approx([4.018, 6.231, 8.519], abs=1e-3)
     assert run.verdict.kind == "no_minimum"
-    assert "grow for ever" in run.verdict.reason
-    assert "penalty" in run.verdict.advice
+    assert (run.verdict.cause, run.verdict.remedy.change) == ("separable", "penalty")
     assert (problem.minimum, problem.least_loss, problem.local_limit) == (None, 0, None)
 
 
@@ -63,7 +62,7 @@ def test_classes_that_only_touch_have_no_minimum_and_a_loss_above_zero():
     problem = Logistic([1, 2, 2, 2, 3], [0, 0, 1, 1, 1])
     assert problem.minimum is None
     assert problem.least_loss == pytest.approx(-(math.log(1 / 3) + 2 * math.log(2 / 3)) / 5)
-    assert "3 rows" in descend(problem, [0, 0], 1, 10).verdict.advice
+    assert "3 rows" in descend(problem, [0, 0], 1, 10).verdict.explanation
 
 
 @pytest.mark.parametrize("far", [3, 1e15])
@@ -198,9 +197,7 @@ def test_a_repeated_feature_still_converges(radius):
 def test_suggested_rates_earn_their_labels(features, l2, steps):
     problem = datasets.breast_cancer(features).scaled("standardised").logistic(l2)
     start = np.zeros(problem.size)
-    small, good, large = (
-        run.verdict for run in sweep(problem, start, suggest_logistic(problem, start, steps), steps)
-    )
+    small, good, large = (run.verdict for run in sweep(problem, start, suggest(problem, start, steps), steps))
     assert (small.heading, good.kind, large.heading[:9]) == ("Too small", "converged", "Too large")
 
 
@@ -215,7 +212,6 @@ def test_a_surface_on_ten_thousand_rows_needs_little_memory():
 
 
 def test_work_past_the_budget_is_refused():
-    assert most_rows(steps=200, runs=200, features=2) == 10_000
     with pytest.raises(InputError, match="fewer rows"):
         sweep(datasets.blobs(10_001, 0.5, 2, 0).logistic(), [0, 0, 0], [1] * 200, 200)
 

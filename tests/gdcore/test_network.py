@@ -5,9 +5,13 @@ import pytest
 from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
-from gdcore import InputError, Network, datasets, descend, optimizers, sweep
-from gdcore.network import ACTIVATIONS, WIDTH, cases
-from gdcore.network.cases import CASES, REMEDIES, Case, train
+from gdcore import InputError, Network, descend, optimizers, sweep
+from gdcore.data import datasets
+from gdcore.network import cases
+from gdcore.network.cases import CASES, Case, train
+from gdcore.problems.layers import ACTIVATIONS
+from gdcore.problems.network import WIDTH
+from gdview.lessons.depth_remedies import REMEDIES
 
 MOONS = datasets.moons(0)
 
@@ -113,7 +117,7 @@ def test_each_case_earns_its_name(case):
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.parametrize("remedy", REMEDIES)
 def test_each_remedy_does_what_the_table_says(case, remedy):
-    outcome, losses = REMEDIES[remedy].effects[case].outcome, final_log_losses(ten_runs(case, remedy))
+    outcome, losses = REMEDIES[remedy].by_case[case].outcome, final_log_losses(ten_runs(case, remedy))
     if outcome == "hinders":
         assert (losses > final_log_losses(ten_runs(case))).sum() >= 8
     else:  # runs with large weights are chaotic, so the counts leave room for another processor's rounding

@@ -7,7 +7,8 @@ import pytest
 from pytest import approx
 
 from gdcore import Formula, InputError, LeastSquares, descend, schedules, sweep
-from gdcore.optimizers import OPTIMIZERS, Adagrad, Adam, AdamW, Momentum, Plain, RMSprop
+from gdcore.optimizers import OPTIMIZERS, Adagrad, Adam, AdamW, Momentum, RMSprop
+from gdview.methods import about
 
 TORCH = json.loads((Path(__file__).parent / "reference" / "torch.json").read_text())
 PROBLEMS = {"line": LeastSquares(TORCH["x"], TORCH["y"]), "rosenbrock": Formula("(1-x)^2 + 100(y-x^2)^2")}
@@ -60,7 +61,7 @@ def test_the_rule_shown_is_true_of_every_step(kind):
         numbers = {
             name: f"({np.broadcast_to(values[row], 2)[coordinate]})" for name, values in run.details.items()
         }
-        for line in kind.rule:
+        for line in about(kind()).working:
             python = line.format(**numbers).translate(
                 str.maketrans({"−": "-", "×": "*", "²": "**2", "^": "**"})
             )
@@ -92,12 +93,6 @@ def test_clipping_shortens_long_gradients_and_leaves_short_ones():
     assert none.params[-1].tolist() == [0, 0]
 
 
-def test_only_plain_descent_gets_the_closed_form():
-    assert descend(VALLEY, [1, 1], 0.1, 5, optimizer=Plain(), schedule=schedules.Constant()).forecast
-    for options in ({"optimizer": Momentum()}, {"clip": 1}, {"schedule": schedules.Step()}):
-        assert descend(VALLEY, [1, 1], 0.1, 5, **options).forecast is None
-
-
 @pytest.mark.parametrize(
     ("request_", "cause"),
     [
@@ -109,7 +104,7 @@ def test_only_plain_descent_gets_the_closed_form():
         (lambda: schedules.Exponential(1.5), "at most 1"),
         (lambda: descend(VALLEY, [1, 1], 0.1, 5, optimizer=Adam), "must be one from gdcore.optimizers"),
         (lambda: descend(VALLEY, [1, 1], 0.1, 5, schedule="cosine"), "must be one from gdcore.schedules"),
-        (lambda: descend(VALLEY, [1, 1], 0.1, 5, clip=0), "greater than zero"),
+        (lambda: descend(VALLEY, [1, 1], 0.1, 5, clip=0), "above 0"),
         (lambda: sweep(VALLEY, [1, 1], [0.1] * 10, 100_000, record=True), "would record"),
     ],
 )

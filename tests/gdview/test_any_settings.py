@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gdcore import InputError
-from gdcore.datasets import Dataset
-from gdcore.landscapes import CURVES
+from gdcore.data.datasets import Dataset
+from gdcore.data.landscapes import CURVES
 from gdview import player, saved
 from gdview.lessons.catalogue import LESSONS
 from gdview.lessons.race.settings import TITLES

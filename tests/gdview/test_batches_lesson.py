@@ -19,7 +19,7 @@ def test_each_batch_contour_is_level_on_the_rows_that_are_lit(link):
 def test_by_rows_seen_all_three_get_the_same_work(link):
     lesson = compare_batches(link(BatchSettings, PRESETS["Fair cost"]))
     assert [track.channels["step"][-1] for track in lesson.scene.tracks] == [884] * 3
-    assert [run.planned for run in lesson.runs] == [2, 56, 884]
+    assert [run.method.steps for run in lesson.runs] == [2, 56, 884]
 
 
 def test_decay_removes_the_noise_floor(link):

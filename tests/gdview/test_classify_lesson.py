@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gdcore.datasets import Dataset
+from gdcore.data.datasets import Dataset
 from gdview.draft import Draft
 from gdview.lessons import classify
 from gdview.lessons.classify import PRESETS

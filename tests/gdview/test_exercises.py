@@ -217,7 +217,7 @@ def test_the_first_step_is_square_to_the_contour_and_misses_the_minimum():
         miss = np.degrees(np.arctan(abs(height * y / x)) - np.arctan(abs(y / x)))
         assert miss > 25
         assert f"by {miss:.0f}°" in question.why
-        assert truth(question).startswith("Square to the contour")
+        assert truth(question).startswith("At right angles to the contour")
 
 
 def test_the_gradient_vanishes_on_a_saddle():

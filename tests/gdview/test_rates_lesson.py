@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gdcore import LeastSquares
-from gdcore.datasets import DIABETES_FEATURES
+from gdcore.data.datasets import DIABETES_FEATURES
 from gdview import figures
 from gdview.cache import Store
 from gdview.lessons.rates import RateSettings, compare_rates, out_of_reach

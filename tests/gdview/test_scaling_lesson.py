@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from gdcore import datasets
+from gdcore.data import datasets
 from gdview.lessons import scaling
 from gdview.lessons.scaling import ScalingSettings
 
@@ -15,7 +15,7 @@ def facts(settings):
 def test_three_shapes_share_one_best_line(link):
     table = facts(link(ScalingSettings))
     assert table["Condition number"] == ["26,333", "19.48", "1"]  # centred, it is the variance of BMI
-    assert table["Stability limit"][::2] == ["0.0013964", "1"]
+    assert table["Stability limit"][::2] == ["0.0013963", "1"]
     assert table["Best line, in original units"] == ["y = 10.23313 x − 117.7734"] * 3
 
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from gdcore import Run, rates, sweep
-from gdcore.descent import thinned
+from gdcore import Run, sweep
+from gdcore.analysis.rates import slider_rates
+from gdcore.arrays import Array
 from gdcore.numerals import brief
-from gdcore.problem import Array
+from gdcore.recording import thinned
 from gdview.lessons.classify.scenery import on_slice, scenery
 from gdview.lessons.classify.settings import MOST_ROWS, ClassifySettings
 from gdview.scene import Ladder, Lesson, Scene, Track
@@ -48,7 +49,7 @@ def watch(settings: ClassifySettings) -> str:
 
 def out_of_reach(settings: ClassifySettings) -> bool:
     """Whether raw x leaves even the best rate for the minimum's curvature short of it."""
-    bowl = settings.task().problem.local_bowl
+    bowl = settings.task().problem.near_minimum
     if settings.standardise or not bowl or bowl.condition_number < 100:
         return False
     return bool(bowl.steps_needed(settings.start_point(), bowl.best_rate) > settings.steps)
@@ -81,8 +82,7 @@ def _ladder(settings: ClassifySettings, affordable: bool) -> Ladder:
 
 @cached
 def _rungs(settings: ClassifySettings) -> Ladder:
-    small, _, large = suggestion = settings.suggest()
-    rungs = np.union1d(rates.round_rates(small / 3, 3 * large, 104, digits=2), suggestion)
+    rungs = slider_rates(settings.suggest(), None)
     return Ladder(_descend(settings, rungs, frames=33, points=25)[1])
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdcore import Logistic, descend
+from gdcore.arrays import Array
 from gdcore.numerals import brief, rounded
-from gdcore.problem import Array
 from gdview import figures, labelled, panels
 from gdview.ground import Ground
 from gdview.lessons.classify.settings import ClassifySettings

@@ -6,10 +6,12 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from gdcore import InputError, Logistic, datasets, suggest_logistic
-from gdcore.datasets import BREAST_CANCER_FEATURES, IRIS_FEATURES, IRIS_SPECIES, Dataset
-from gdcore.problem import Array
-from gdcore.rates import Suggestion
+from gdcore import InputError, Logistic, suggest
+from gdcore.analysis.rates import Suggestion
+from gdcore.arrays import Array
+from gdcore.data import datasets
+from gdcore.data.datasets import BREAST_CANCER_FEATURES, IRIS_FEATURES, IRIS_SPECIES, Dataset
+from gdcore.verdicts.remedies import Remedy
 from gdview.own import TableSettings
 from gdview.settings import Listed, Number, Seed, cached, one_of, within
 
@@ -78,6 +80,16 @@ class ClassifySettings(TableSettings):
     def suggest(self) -> Suggestion:
         return _suggested(self.for_scenery()).rates
 
+    def changeable(self, track: int) -> set[str]:
+        return super().changeable(track) | {"penalty"}
+
+    def edit_for(self, remedy: Remedy, track: int) -> dict[str, object]:
+        return (
+            {"l2": remedy.changes["problem"].l2}
+            if remedy.change == "penalty"
+            else super().edit_for(remedy, track)
+        )
+
 
 @dataclass(frozen=True)
 class _Suggested:
@@ -87,7 +99,7 @@ class _Suggested:
 
 @cached
 def _suggested(settings: ClassifySettings) -> _Suggested:
-    return _Suggested(suggest_logistic(settings.task().problem, settings.start_point(), settings.steps))
+    return _Suggested(suggest(settings.task().problem, settings.start_point(), settings.steps))
 
 
 @cached

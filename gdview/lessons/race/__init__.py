@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from gdcore import InputError, Run, descend, tune
-from gdcore.descent import MAX_EFFORT, thinned
 from gdcore.numerals import brief
 from gdcore.optimizers import Momentum, Optimizer, Plain
+from gdcore.recording import thinned
 from gdview import panels
 from gdview.lessons.race import inside
 from gdview.lessons.race.scenery import scenery
@@ -53,10 +53,7 @@ def tuned(settings: RaceSettings) -> dict[str, object]:
 
 
 def _afford(settings: RaceSettings, runs: int) -> None:
-    """The engine bounds each sweep. A typed formula can be heavy enough that all the racers must share that bound."""
-    passes = 2 * len(settings.racers)  # a verdict goes on past the end, and may replay the run
-    most = MAX_EFFORT // (passes * settings.problem.effort(runs) or 1) - 200
-    if settings.landscape == "typed" and settings.steps > most:
+    if settings.steps > (most := settings.affordable_steps(runs)):
         fewer = f"{most:,} steps at most, " if most > 0 else ""
         raise InputError(
             f"That is too much work with this formula. Ask for {fewer}fewer racers, or a shorter formula."
@@ -64,7 +61,7 @@ def _afford(settings: RaceSettings, runs: int) -> None:
 
 
 def results(lesson: Lesson) -> list[list[str]]:
-    """Racer, rate, step of arrival, final place, final loss and verdict: first to arrive first."""
+    """Racer, rate, step of arrival, final place and final loss: first to arrive first."""
     grain = [1e-6 * (axis.high - axis.low) for axis in lesson.scene.scenery.stills["contours"].axes]
 
     def standing(entry: tuple[Track, Run]) -> tuple[float, float]:
@@ -78,7 +75,6 @@ def results(lesson: Lesson) -> list[list[str]]:
             "no" if run.verdict.arrived is None else f"step {run.verdict.arrived:,}",
             f"({', '.join(brief(value, 4) for value in np.where(abs(run.params[-1]) < grain, 0, run.params[-1]).tolist())})",
             brief(float(run.losses[-1]), 4),
-            run.verdict.message,
         ]
         for track, run in sorted(zip(lesson.scene.tracks, lesson.runs, strict=True), key=standing)
     ]

@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from gdcore import Run
+from gdcore.arrays import Array
 from gdcore.optimizers import Optimizer
-from gdcore.problem import Array
 from gdview.ground import Ground
+from gdview.methods import about
 from gdview.scene import LETTERS, Board, Mark
 
 #: Each arrow's label, colour and length as a share of the frame. True lengths differ a thousandfold.
@@ -58,9 +59,9 @@ def board(track: int, racer: Optimizer, ground: Ground) -> Board:
         return re.sub(r"\{(\w+)\}", rf"{{\1_{i}}}", line).replace("new ", f"new {ground.names[i]} ")
 
     summary = "gradient {gradient}, effective rate {effective_rate}, step {move}"
-    head = [f"{racer.title}, along {name}" for name in ground.names]
+    head = [f"{about(racer).title}, along {name}" for name in ground.names]
     head[1] += " (the arrows show directions only)"
-    rows = [[numbered(line, i) for i in range(2)] for line in (*racer.rule, summary)]
+    rows = [[numbered(line, i) for i in range(2)] for line in (*about(racer).working, summary)]
     return Board(
         f"Inside the step of {LETTERS[track]}", rows, [50, 50], head, track, {"inside": LETTERS[track]}
     )

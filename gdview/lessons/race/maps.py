@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from gdcore import Problem
-from gdcore.basins import basins
-from gdcore.momentum_map import momentum_map
+from gdcore.analysis.basins import basins
+from gdcore.analysis.momentum_map import momentum_map
 from gdcore.numerals import brief, place, rounded
 from gdcore.optimizers import Optimizer
-from gdcore.quadratic import TOLERANCE, Bowl
+from gdcore.problems.quadratic import TOLERANCE, Quadratic
 from gdview import figures
 from gdview.ground import Ground
 from gdview.scene import Axis, Mark, Still
@@ -42,7 +42,7 @@ def ends(
 
 
 @np.errstate(all="ignore")
-def momentum(bowl: Bowl) -> tuple[Still, Mark]:
+def momentum(bowl: Quadratic) -> tuple[Still, Mark]:
     """The map, and a mark for its optimum."""
     found = momentum_map(bowl)
     best, right = found.optimum, float(found.rates[-1])
@@ -54,12 +54,12 @@ def momentum(bowl: Bowl) -> tuple[Still, Mark]:
     ticks = [rounded(10**tick, 1) for tick in np.linspace(low + 0.3, low + 1.7, 4).tolist()]
     key = {"tickvals": np.log10(ticks).tolist(), "ticktext": list(map(brief, ticks)), "outlinewidth": 0}
     bands |= {"showscale": True, "colorbar": key | {"thickness": 10, "xpad": 4, "title": {"text": "steps"}}}
-    beyond = np.r_[found.edge, right, right], np.r_[found.betas, found.betas[-1], 0]
+    beyond = np.r_[found.limits, right, right], np.r_[found.betas, found.betas[-1], 0]
     still = figures.flat(
         Axis("rate", float(found.rates[0]), right),
         Axis("momentum beta", 0, float(found.betas[-1])),
         [bands, figures.area(*beyond, "card"), figures.area(*beyond, "danger-wash", outline="danger")],
-        notes=[figures.note("past the stability edge", right, 0.02, "right bottom", "danger")],
+        notes=[figures.note("past the stability limit", right, 0.02, "right bottom", "danger")],
     )
     label = f"best: rate {brief(best.rate)}, beta {brief(best.beta)}"
     return still, Mark("star", (np.array([best.rate]), np.array([best.beta])), colour="best", label=label)

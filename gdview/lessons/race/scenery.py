@@ -1,7 +1,7 @@
 """The race's figures and layout."""
 
 from gdcore.numerals import counted
-from gdcore.quadratic import TOLERANCE
+from gdcore.problems.quadratic import TOLERANCE
 from gdview import panels
 from gdview.lessons.race import inside, maps
 from gdview.lessons.race.settings import RaceSettings
@@ -21,7 +21,7 @@ def scenery(settings: RaceSettings) -> Scenery:
 
 @cached
 def _scenery(settings: RaceSettings) -> Scenery:
-    ground, bowl, names = settings.ground(), settings.problem.bowl, settings.names()
+    ground, bowl, names = settings.ground(), settings.problem.quadratic, settings.names()
     tracks = range(len(names))
     excess = float(settings.excess(settings.start_point()))
     lowest = "minimum" if bowl or settings.named else "lowest in view"

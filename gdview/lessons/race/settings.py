@@ -7,25 +7,40 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from gdcore import InputError, LeastSquares, Problem, landscapes, rates
-from gdcore.basins import minima_within
-from gdcore.landscapes import SURFACES, Landscape
+from gdcore import InputError, LeastSquares, Problem, suggest
+from gdcore.analysis.basins import minima_within
+from gdcore.arrays import Array
+from gdcore.data import landscapes
+from gdcore.data.landscapes import SURFACES, Landscape
 from gdcore.numerals import exact, rounded
-from gdcore.optimizers import OPTIMIZERS, Adam, Momentum, Plain, RMSprop
-from gdcore.problem import Array
+from gdcore.optimizers import OPTIMIZERS, Adam, Momentum, Optimizer, Plain, RMSprop
 from gdcore.schedules import Constant
+from gdcore.sweeps import MAX_EFFORT
+from gdcore.verdicts.remedies import Remedy
 from gdview import typed
 from gdview.fitting import ScaledSettings
 from gdview.ground import Ground
+from gdview.methods import about, example_rate
 from gdview.recipes import OPTIMIZER_RULE, SCHEDULE_RULE, OptimizerRecipe, ScheduleRecipe, name_of
 from gdview.scene import LETTERS, Axis
 from gdview.settings import Listed, Number, RateOrBlank, Span, cached, one_of, within
 
-TITLES = {key: landscape.title for key, landscape in SURFACES.items()} | {
-    "bowl": "Adjustable bowl",
-    "fit": "Your data’s line fit",
-    "typed": "Your formula",
+_SAME_START = "Every racer has the same start and the same steps."
+#: Each landscape's title, and what to watch for.
+LANDSCAPES = {
+    "valley": ("Narrow valley", "Plain descent zigzags across the valley and creeps along it."),
+    "rosenbrock": ("Rosenbrock", "The curved valley is easy to find, and slow to follow."),
+    "himmelblau": ("Himmelblau", "Four minima are equally deep. The start picks one."),
+    "beale": ("Beale", "Steep walls and a flat floor: no one rate suits both."),
+    "saddle": ("Saddle", "The middle is level, but it is no minimum."),
+    "plateau": ("Plateau", "On flat ground plain steps shrink, and adaptive ones do not."),
+    "ripples": ("Many local minima", "Any dip can trap a ball. Only the middle one is the lowest."),
+    "bowl": ("Adjustable bowl", "The steep way limits the rate; the flat way sets the pace."),
+    "fit": ("Your data’s line fit", _SAME_START),
+    "typed": ("Your formula", _SAME_START),
 }
+TITLES = {key: title for key, (title, _) in LANDSCAPES.items()}
+LOG_HEIGHTS = {"rosenbrock", "himmelblau", "beale"}
 MOST_STEPS = 10_000
 
 
@@ -81,7 +96,7 @@ class RaceSettings(ScaledSettings):
 
     def names(self) -> list[str]:
         """Racers of one kind are told apart by their first number."""
-        titles = [racer.title for racer in self.racers]
+        titles = [about(racer).title for racer in self.racers]
         return [
             " ".join([title, *map(exact, list(asdict(racer).values())[: titles.count(title) > 1])])
             for title, racer in zip(titles, self.racers, strict=True)
@@ -98,7 +113,7 @@ class RaceSettings(ScaledSettings):
 
     def defaults(self) -> dict[str, object]:
         if self.named:
-            return {"start": self.named.start, "log_height": self.named.log_height}
+            return {"start": self.named.start, "log_height": self.landscape in LOG_HEIGHTS}
         if self.landscape == "fit":
             return {"start": (0.0, 0.0), "log_height": False}
         return dict(
@@ -110,7 +125,8 @@ class RaceSettings(ScaledSettings):
             view = "3d" if self.view == "momentum" else self.view
             return {"start": None, "log_height": None, "rates": (), "view": view} | changes
         if "formula" in changes:
-            usable = typed.has_footing(typed.formula(changes["formula"], 2), self.start_point())
+            grid = _grid(self.x_range, self.y_range)
+            usable = typed.is_sloping(typed.formula(changes["formula"], 2), self.start_point(), grid)
             return {"start": self.start if usable else None, "log_height": None} | changes
         entries = [
             (racer, None if letter in self.suggested else rate)
@@ -136,35 +152,57 @@ class RaceSettings(ScaledSettings):
 
     def suggest(self) -> list[float]:
         """Starting rates that are worth watching. They are not a fair race: tuning is."""
-        problem, start = self.problem, self.start_point()
-        stride = min(high - low for low, high in self.ground().ranges) / 15
-        if self.named:
-            plain = self.named.rate
-        elif problem.bowl:
-            plain = rates.suggest(problem.bowl, start, self.steps).good
-        else:
-            plain = rounded(stride / (float(np.hypot(*np.nan_to_num(problem.gradient(start)))) or 1), 1)
-        damping = 4 if problem.bowl else 8
-        return [
-            rounded(stride / racer.first_step, 1)
-            if racer.edge is None
-            else rounded(plain / (damping if racer.coasts else 1), 2)
-            for racer in self.racers
-        ]
+        if not self.named:
+            return [
+                _suggested(self.for_scenery().without("racers", "schedule", "clip"), racer).item()
+                for racer in self.racers
+            ]
+        plain, step_length = self.named.rate, min(high - low for low, high in self.named.ranges) / 15
+        with_momentum = plain / (4 if self.problem.quadratic else 8)
+        return [example_rate(racer, plain, with_momentum, step_length) for racer in self.racers]
+
+    def affordable_steps(self, runs: int) -> int:
+        """The engine bounds each sweep. A typed formula can be so heavy that all the racers must share that bound."""
+        passes = 2 * len(self.racers)  # a verdict may replay the run
+        return (
+            MAX_EFFORT // (passes * self.problem.effort(runs) or 1)
+            if self.landscape == "typed"
+            else MOST_STEPS
+        )
+
+    def changeable(self, track: int) -> set[str]:
+        return super().changeable(track) | {"momentum", "decay"}
+
+    def most(self, track: int) -> dict[str, int]:
+        return {"steps": min(self.affordable_steps(1), MOST_STEPS)}
+
+    def edit_for(self, remedy: Remedy, track: int) -> dict[str, object]:
+        racer = remedy.changes.get("optimizer")
+        return {f"racers.{track}": racer} if racer else super().edit_for(remedy, track)
 
 
 _bowl = lru_cache(maxsize=64)(landscapes.bowl)
 
 
+@cached
+def _suggested(settings: RaceSettings, racer: Optimizer) -> Array:
+    return np.array(suggest(settings.problem, settings.start_point(), settings.steps, optimizer=racer).good)
+
+
+def _grid(*ranges: tuple[float, float]) -> Array:
+    across = [[rounded(value, 3) for value in np.linspace(*span, 21)[2:-2]] for span in ranges]
+    return np.stack(np.meshgrid(*across), axis=-1).reshape(-1, 2)
+
+
 @lru_cache(maxsize=64)
 def _survey(text: str, *ranges: tuple[float, float]) -> tuple[tuple[float, ...], bool]:
-    """A start on high ground, and whether the formula is steep enough to want a log height."""
-    across = [[rounded(value, 3) for value in np.linspace(*span, 21)[2:-2]] for span in ranges]
+    """A start on high, sloping ground, and whether the formula is steep enough to want a log height."""
     problem = typed.formula(text, 2)
-    points = typed.footholds(problem, np.stack(np.meshgrid(*across), axis=-1).reshape(-1, 2))
-    order = problem.loss(points).argsort()
-    lowest, middle, highest = problem.loss(points[order[[0, len(order) // 2, -1]]]).tolist()
-    return tuple(points[order[len(order) * 9 // 10]].tolist()), highest - lowest > 10 * (middle - lowest) > 0
+    points = typed.footholds(problem, _grid(*ranges))
+    lowest, middle, highest = np.quantile(problem.loss(points), [0, 0.5, 1], method="higher").tolist()
+    points = points[np.flatnonzero(typed.is_sloping(problem, points, points))]
+    start = points[problem.loss(points).argsort()[len(points) * 9 // 10]]
+    return tuple(start.tolist()), highest - lowest > 10 * (middle - lowest) > 0
 
 
 @cached
@@ -173,7 +211,7 @@ def _ground(settings: RaceSettings) -> Ground:
     if isinstance(problem, LeastSquares):
         return Ground.of_fit(problem, start)
     ranges = named.ranges if named else (settings.x_range, settings.y_range)
-    minima = np.array(named.minima, dtype=float) if named else minima_within(problem, ranges)
+    minima = minima_within(problem, ranges)
     return Ground.over(
         problem.loss,
         Axis("x", *ranges[0]),

@@ -1,0 +1,1 @@
+"""Questions about many runs at once: where they lead, when they arrive, and which rate to choose."""

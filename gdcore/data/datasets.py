@@ -1,0 +1,216 @@
+"""Data to fit: the built-in sets, and rescaling a feature."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal, Self
+
+import numpy as np
+
+from gdcore.arrays import Array
+from gdcore.errors import check_choice, check_number, check_whole
+from gdcore.problems.least_squares import LeastSquares
+from gdcore.problems.logistic import Logistic
+from gdcore.problems.rows import MAX_FEATURES, MAX_ROWS, checked_rows
+from gdcore.seeds import seeded
+
+Scaling = Literal["raw", "centred", "standardised"]
+
+#: scikit-learn's column names, in its order, and what they measure.
+DIABETES_FEATURES = {
+    "age": "age",
+    "sex": "sex",
+    "bmi": "BMI",
+    "bp": "blood pressure",
+    "s1": "total cholesterol",
+    "s2": "LDL",
+    "s3": "HDL",
+    "s4": "cholesterol / HDL",
+    "s5": "log triglycerides",
+    "s6": "blood sugar",
+}
+_NUCLEUS = (
+    *("radius", "texture", "perimeter", "area", "smoothness"),
+    *("compactness", "concavity", "concave points", "symmetry", "fractal dimension"),
+)
+BREAST_CANCER_FEATURES = {
+    name.replace(" ", "_"): name
+    for pattern in ("mean {}", "{} error", "worst {}")
+    for name in map(pattern.format, _NUCLEUS)
+}
+IRIS_FEATURES = {
+    "sepal_length": "sepal length",
+    "sepal_width": "sepal width",
+    "petal_length": "petal length",
+    "petal_width": "petal width",
+}
+IRIS_SPECIES = ("setosa", "versicolor", "virginica")
+SHAPE_ROWS = 120
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Features x (n, features) and a target y (n,). x in its original units is x * scale + shift."""
+
+    x: Array
+    y: Array
+    x_names: tuple[str, ...]
+    y_name: str
+    shift: Array | float = 0.0
+    scale: Array | float = 1.0
+    #: Where y is a class, what 0 and 1 stand for.
+    classes: tuple[str, str] = ("0", "1")
+
+    def sample(self, rows: int, seed: int = 0) -> Self:
+        """At most this many rows, drawn at random and left in order. A rare class keeps at least one."""
+        check_whole("The size of a sample", rows, 2, 2**63)
+        if rows >= len(self.y):
+            return self
+        order = seeded(seed).permutation(len(self.y))
+        if (other := np.argmax(self.y[order] != self.y[order[0]])) >= rows:
+            order[rows - 1] = order[other]
+        chosen = np.sort(order[:rows])
+        return replace(self, x=self.x[chosen], y=self.y[chosen])
+
+    def scaled(self, scaling: Scaling) -> Self:
+        if scaling == "raw":
+            return self
+        checked_rows(self.x, self.y, self.x_names)
+        shift, scale = self.x.mean(axis=0), self.x.std(axis=0) if scaling == "standardised" else 1.0
+        return replace(self, x=(self.x - shift) / scale, shift=shift, scale=scale)
+
+    def least_squares(self, half: bool = False) -> LeastSquares:
+        return LeastSquares(self.x, self.y, half=half, names=self.x_names)
+
+    def logistic(self, l2: float = 0) -> Logistic:
+        return Logistic(self.x, self.y, l2, self.x_names)
+
+    def reference_logistic(self, l2: float = 0) -> Array:
+        """scikit-learn's weights and intercept. With no minimum, they are merely where it stopped."""
+        from sklearn.linear_model import LogisticRegression
+
+        # It minimises C * sum(losses) + |w|**2 / 2, so its default of C = 1 is a penalty.
+        c = 1 / (l2 * len(self.y)) if l2 else np.inf
+        with warnings.catch_warnings(action="ignore"):
+            model = LogisticRegression(C=c, solver="newton-cholesky", tol=1e-12).fit(self.x, self.y)
+        return np.append(model.coef_, model.intercept_)
+
+    def reference_fit(self) -> Array:
+        """The weights and intercept according to scikit-learn, as a second opinion."""
+        from sklearn.linear_model import LinearRegression
+
+        model = LinearRegression().fit(self.x, self.y)
+        return np.append(model.coef_, model.intercept_)
+
+    def in_scaled_units(self, params: Array) -> Array:
+        """The reverse of `in_original_units`."""
+        weights = params[..., :-1]
+        intercept = params[..., -1:] + (weights * self.shift).sum(axis=-1, keepdims=True)
+        return np.concatenate([weights * self.scale, intercept], axis=-1)
+
+    def in_original_units(self, params: Array) -> Array:
+        """(..., d) -> (..., d): the same line, for x as it was before scaling."""
+        weights = params[..., :-1] / self.scale
+        intercept = params[..., -1:] - (weights * self.shift).sum(axis=-1, keepdims=True)
+        return np.concatenate([weights, intercept], axis=-1)
+
+
+@cache
+def diabetes(feature: str = "bmi") -> Dataset:
+    """442 patients, in original units (Efron, Hastie, Johnstone and Tibshirani, 2004)."""
+    from sklearn.datasets import load_diabetes
+
+    x, y = load_diabetes(return_X_y=True, scaled=False)
+    column = list(DIABETES_FEATURES).index(feature)
+    return Dataset(x[:, [column]], y, (DIABETES_FEATURES[feature],), "progression")
+
+
+def two_houses() -> Dataset:
+    """The example from Andrew Ng's Machine Learning course, small enough to check by hand."""
+    return Dataset(
+        np.array([[1.0], [2.0]]), np.array([300.0, 500.0]), ("size (1000 sq ft)",), "price ($1000)"
+    )
+
+
+def synthetic(size: int, noise: float, outliers: int, seed: int) -> Dataset:
+    """y = 3x + 5 plus normal noise, for x in [0, 10]. `outliers` per cent of the rows lie far above it."""
+    random = seeded(seed)
+    x = random.uniform(0, 10, size)
+    y = 3 * x + 5 + noise * random.standard_normal(size)
+    strays = round(size * outliers / 100)
+    y[:strays] += random.uniform(30, 60, strays)
+    return Dataset(x[:, None], y, ("x",), "y")
+
+
+def years() -> Dataset:
+    """Made-up yearly figures. An x so far from zero gives a condition number of about 1e11."""
+    year = np.arange(1980.0, 2025.0)
+    sales = 40 + 2.5 * (year - 1980) + 8 * seeded(0).standard_normal(len(year))
+    return Dataset(year[:, None], sales.round(), ("year",), "sales (made up)")
+
+
+def breast_cancer(features: Sequence[str] = ("mean_radius",)) -> Dataset:
+    """569 breast masses, measured from images of cell nuclei (Wolberg, Mangasarian and Street, 1995)."""
+    x, names, target = _columns("load_breast_cancer", BREAST_CANCER_FEATURES, features)
+    return Dataset(x, 1.0 - target, names, "diagnosis", classes=("benign", "malignant"))
+
+
+def iris(features: Sequence[str] = ("petal_length",), positive: str = "virginica") -> Dataset:
+    """150 flowers (Fisher, 1936), one species against the other two. Either petal measure sets setosa apart."""
+    check_choice("The species", positive, IRIS_SPECIES)
+    x, names, target = _columns("load_iris", IRIS_FEATURES, features)
+    y = (target == IRIS_SPECIES.index(positive)).astype(float)
+    return Dataset(x, y, names, "species", classes=(f"not {positive}", positive))
+
+
+def blobs(size: int, overlap: float, features: int, seed: int) -> Dataset:
+    """Two normal clouds. At `overlap` 0 a gap lies between them, and at 1 they share a centre."""
+    check_whole("The size", size, 2, MAX_ROWS)
+    check_whole("The number of features", features, 1, MAX_FEATURES)
+    check_number("overlap", overlap, "[0, 1]")
+    x, y = seeded(seed).standard_normal((size, features)), (np.arange(size) % 2).astype(float)
+    diagonal = np.full(features, features**-0.5)
+    touching = max((x[y == 0] @ diagonal).max() - (x[y == 1] @ diagonal).min(), 0)
+    x += np.outer(y - 0.5, (1 - overlap) * (touching + 0.4) * diagonal)
+    names = ("x",) if features == 1 else tuple(f"x{i + 1}" for i in range(features))
+    return Dataset(x, y, names, "class", classes=("class 0", "class 1"))
+
+
+def moons(seed: int = 0) -> Dataset:
+    """Two interleaved half circles, which no straight line separates."""
+    from sklearn.datasets import make_moons
+
+    x, y = make_moons(SHAPE_ROWS, noise=0.1, random_state=seeded(seed))
+    return _shapes(x, y, ("upper moon", "lower moon"))
+
+
+def circles(seed: int = 0) -> Dataset:
+    """One ring inside another."""
+    from sklearn.datasets import make_circles
+
+    x, y = make_circles(SHAPE_ROWS, noise=0.08, factor=0.4, random_state=seeded(seed))
+    return _shapes(x, y, ("outer ring", "inner ring"))
+
+
+def _shapes(x: Array, y: Array, classes: tuple[str, str]) -> Dataset:
+    """The units are arbitrary, so they are chosen as initial weights assume: mean 0 and variance 1."""
+    return Dataset(
+        (x - x.mean(axis=0)) / x.std(axis=0), y.astype(float), ("x1", "x2"), "class", classes=classes
+    )
+
+
+def _columns(loader: str, known: dict[str, str], keys: Sequence[str]) -> tuple[Array, tuple[str, ...], Array]:
+    keys = [keys] if isinstance(keys, str) else keys
+    for key in keys:
+        check_choice("A feature", key, known)
+    x, target = _loaded(loader)
+    return x[:, [list(known).index(key) for key in keys]], tuple(known[key] for key in keys), target
+
+
+@cache
+def _loaded(loader: str) -> tuple[Array, Array]:
+    import sklearn.datasets
+
+    x, target = getattr(sklearn.datasets, loader)(return_X_y=True)
+    return x, target

@@ -1,0 +1,1 @@
+"""Losses to descend, and what each knows exactly about itself."""

@@ -1,0 +1,145 @@
+"""A request for runs, checked for mistakes and against the limits on work."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdcore.arrays import Array, Indices, finite
+from gdcore.errors import InputError, check_choice, check_number, check_switch, check_whole
+from gdcore.method import Method
+from gdcore.optimizers import Optimizer, Plain
+from gdcore.problems.problem import Problem
+from gdcore.schedules import Constant, Schedule
+from gdcore.seeds import MAX_SEED
+
+MAX_STEPS = 100_000
+MAX_RUNS = 10_000
+MAX_UPDATES = 200_000_000  # runs x steps x parameters: bounds the time
+MAX_RECORDED = 30_000_000  # runs x kept steps x parameters: bounds the memory
+MAX_ROWS_SEEN = 20_000_000  # steps x batch size: bounds the time spent fetching rows
+MAX_BATCH_WORK = 1_000_000_000  # steps x batch size x runs x parameters
+MAX_EFFORT = 2_000_000_000  # steps x `Problem.effort`: about two seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Runs that differ only in their starts and rates."""
+
+    problem: Problem
+    starts: Array  # (runs, d)
+    rates: Array  # (runs,)
+    method: Method
+
+    @classmethod
+    def checked(
+        cls, problem: Problem, start: ArrayLike, rates: ArrayLike, steps: int, **options: Any
+    ) -> Self:
+        if not isinstance(problem, Problem):
+            raise InputError(
+                "The problem must be a gdcore.Problem, such as LeastSquares(x, y) or Formula('x^2')."
+            )
+        rates = _checked_rates(rates)
+        starts = _checked_starts(problem, start, len(rates))
+        return cls(problem, starts, rates, _checked_method(problem, steps, **options))
+
+    def part(self, runs: slice | Indices) -> Self:
+        return replace(self, starts=self.starts[runs], rates=self.rates[runs])
+
+    def at_rates(self, rates: ArrayLike) -> Self:
+        """The first run, repeated at each of these rates."""
+        rates = np.asarray(rates, dtype=float)
+        return replace(self, starts=np.repeat(self.starts[:1], len(rates), axis=0), rates=rates)
+
+    def with_steps(self, steps: int) -> Self:
+        return replace(self, method=replace(self.method, steps=steps))
+
+    @property
+    def has_closed_form(self) -> bool:
+        return self.problem.quadratic is not None and self.method.is_plain
+
+    @property
+    def effort(self) -> int:
+        """Roughly the nanoseconds that the loop takes. A count, so that it is the same on every machine."""
+        batch = self.method.batch_size
+        fetching = 5000 + batch * (20 + self.starts.size) if batch else 0
+        step = 3000 + 10 * self.starts.size + fetching + self.problem.effort(len(self.rates))
+        return self.method.steps * step
+
+    def check_work(self, numbers_kept: int) -> None:
+        steps, batch, numbers = self.method.steps, self.method.batch_size or 0, self.starts.size
+        effort = steps * self.problem.effort(len(self.rates))
+        for doing, amount, limit, culprit in (
+            ("update {:,} numbers", steps * numbers, MAX_UPDATES, "runs"),
+            ("record {:,} numbers", numbers_kept, MAX_RECORDED, "runs"),
+            (
+                "take about {:,} operations",
+                effort,
+                MAX_EFFORT,
+                "rows, fewer runs" if self.problem.rows else "runs",
+            ),
+            ("read {:,} rows", steps * batch, MAX_ROWS_SEEN, "rows in a batch"),
+            ("take {:,} multiplications", steps * batch * numbers, MAX_BATCH_WORK, "runs"),
+        ):
+            if amount > limit:
+                raise InputError(
+                    f"This would {doing.format(amount)}, and the limit is {limit:,}. "
+                    f"Ask for fewer {culprit} or fewer steps."
+                )
+
+
+def most_steps(problem: Problem, runs: int = 1) -> int:
+    """The most steps that the problem's own effort allows a sweep of so many runs."""
+    return min(MAX_STEPS, MAX_EFFORT // max(1, problem.effort(runs)))
+
+
+def _checked_rates(values: ArrayLike) -> Array:
+    rates = finite(values, "The list of rates")
+    if rates.ndim != 1 or not 1 <= len(rates) <= MAX_RUNS:
+        raise InputError(f"`descend` takes one rate, and `sweep` a list of between 1 and {MAX_RUNS:,}.")
+    if rates.min() <= 0:
+        raise InputError(f"A learning rate must be greater than zero, not {rates.min():g}.")
+    return rates.copy()
+
+
+@np.errstate(all="ignore")
+def _checked_starts(problem: Problem, values: ArrayLike, runs: int) -> Array:
+    start = np.atleast_1d(finite(values, "The start"))
+    if start.shape not in {(problem.size,), (runs, problem.size)}:
+        raise InputError(f"The start needs one number for each of the {problem.size} parameters.")
+    if not np.isfinite(problem.loss(start)).all():
+        raise InputError("The loss is not a finite number at the start. Start somewhere else.")
+    return np.broadcast_to(start, (runs, problem.size)).copy()
+
+
+def _checked_method(
+    problem: Problem,
+    steps: int,
+    optimizer: Optimizer | None = None,
+    schedule: Schedule | None = None,
+    clip: float | None = None,
+    batch_size: int | None = None,
+    shuffle: bool = True,
+    seed: int = 0,
+    **unknown: object,
+) -> Method:
+    for name in unknown:
+        check_choice("An option", name, [field.name for field in fields(Method)[1:]])
+    if not isinstance(optimizer, Optimizer | None) or type(optimizer) is Optimizer:
+        raise InputError("The optimizer must be one from gdcore.optimizers, with brackets, such as Adam().")
+    if not isinstance(schedule, Schedule | None) or type(schedule) is Schedule:
+        raise InputError("The schedule must be one from gdcore.schedules, with brackets, such as Cosine().")
+    if batch_size is not None:
+        if not problem.rows:
+            raise InputError("Batches are rows of data, and this problem has none. Leave the batch size out.")
+        batch_size = check_whole("The batch size", batch_size, 1, MAX_ROWS_SEEN)
+    return Method(
+        check_whole("Steps", steps, 1, MAX_STEPS),
+        optimizer or Plain(),
+        schedule or Constant(),
+        None if clip is None else check_number("The length to clip gradients to", clip, "(0, inf)"),
+        batch_size if batch_size and batch_size < problem.rows else None,
+        check_switch("shuffle", shuffle),
+        check_whole("The seed", seed, 0, MAX_SEED),
+    )

@@ -1,0 +1,1 @@
+"""What happened to a run: facts -> cause -> remedy -> words."""

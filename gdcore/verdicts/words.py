@@ -1,0 +1,220 @@
+"""Every sentence of a verdict, as templates.
+
+A {name} is a function in PHRASES, or else a fact. {name:2} has two significant digits, and {name:%} is a share.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from operator import attrgetter
+from string import Formatter
+from typing import Any
+
+import numpy as np
+
+from gdcore.numerals import apart, brief, counted, exact, place, upper_bound
+from gdcore.problems.layers import ACTIVATIONS, SCHEMES
+from gdcore.problems.quadratic import TOLERANCE
+from gdcore.verdicts.facts import RunFacts
+
+ARRIVES = f"Arrives within {TOLERANCE:.1%} of {{the_minimum}} at step {{arrived}}."
+JUMPS = "Jumps by up to {longest_step}, {pattern}."
+SCORE = "Ends {accuracy:%} right; loss {first_loss} to {last_loss}."
+SIGNAL = "Signal ×{gain:2} on its way back at first; {ending}."
+
+#: For each cause, a heading and one short line of numbers.
+HEADLINES = {
+    "converged": ("Good", ARRIVES),
+    "converged_zigzagging": ("Good, but zigzags", ARRIVES),
+    "already_there": ("Already there", "It starts at {the_minimum}."),
+    "local_minimum": ("Local minimum", ARRIVES),
+    "no_gradient": ("No gradient", "At step {last_step} there is no gradient at {exit}."),
+    "outside_domain": ("Off the edge", "Step {next_step} lands at {exit}, outside the domain."),
+    "past_the_limit": ("Too large", "{growth} stability limit is {limit}."),
+    "blows_up": ("Too large", "{rise}."),
+    "flat_ground": (
+        "Near a {flat_ground}",
+        "Ends with a gradient of {gradient:2}, and a step of {last_length:2}.",
+    ),
+    "separable": ("No minimum", "{loss_change}, with no minimum to reach."),
+    "unbounded": ("No minimum", "{loss_change}, with no minimum ahead."),
+    "noise": ("Noisy", "Ends up wandering about {late_distance:2} from the minimum."),
+    "at_the_limit": ("On the edge", "Bounces for ever: it is at the stability limit, {exact_limit}."),
+    "cannot_settle": ("Too large: bounces", JUMPS),
+    "corner": ("Keeps bouncing", JUMPS),
+    "bounces": ("Keeps bouncing", JUMPS),
+    "no_minimum_found": ("Still going", "{loss_change}; the gradient is still {gradient:2}."),
+    "just_reached": ("Only just there", "It ends at the minimum, but may only be passing through."),
+    "zigzags": ("Too large: zigzags", "{progress}"),
+    "overshoots": ("Too large: overshoots", "{progress}"),
+    "swinging": ("Still swinging", "{progress}"),
+    "too_large_to_settle": ("Too large to settle", "{progress}"),
+    "rate_ran_out": ("Rate ran out", "{progress}"),
+    "weight_decay": ("Held back", "{progress}"),
+    "too_small": ("Too small", "{progress}"),
+    "unfinished": ("Still going", "{progress}"),
+    **dict.fromkeys(["unscaled", "correlated", "narrow_valley"], ("Stable, but slow", "{progress}")),
+    "healthy": ("Healthy", SCORE),
+    "recovered": ("Recovered", SCORE),
+    "slow_to_learn": ("Slow to learn", SCORE),
+    "exploding_gradient": ("Exploding", SIGNAL),
+    "vanishing_gradient": ("Vanishing", SIGNAL),
+    "decayed_away": ("Decayed away", "The weights shrank until the signal fell to ×{last_gain:2}."),
+    "thrown_about": ("Rate too large", "{rise}."),
+    "switched_off": ("Rate too large", "Its steps switch units off: the signal falls to ×{last_gain:2}."),
+}
+
+RESTS = "It can rest at this minimum only at a rate below {limit}."
+VALLEY = "a valley {condition_number} times more curved across than along, so a stable rate creeps along it."
+PRODUCT = (
+    "Before any step, each layer multiplies the signal by about {factor:2} on its way back, making ×{gain:2}."
+)
+
+#: Never advice: that comes from a remedy, which has been run.
+EXPLANATIONS = {
+    "converged_zigzagging": "It overshoots on its way in, but by less each time.",
+    "local_minimum": "The loss is {least_loss:4} here, but {lower_loss:4} at {lower_ground}.",
+    "past_the_limit": "{overflow}Each step overshoots by more than it corrects.",
+    "blows_up": "{overflow}Its steps overshoot by more than they correct.",
+    "flat_ground": "The loss is nearly level here, so steps are short. But this is not a minimum.",
+    "separable": "A boundary separates the classes{ties}. Scaling up its weights always lowers the loss further.",
+    "unbounded": "{overflow}The loss keeps falling in this direction.",
+    "noise": "Each batch pulls towards its own best fit.",
+    "at_the_limit": "Each step overshoots by just as much as it corrects.",
+    "cannot_settle": RESTS,
+    "too_large_to_settle": RESTS,
+    "corner": "The minimum is a sharp corner, so the gradient does not shrink near it.",
+    "bounces": "Its steps are too long for it to come to rest.",
+    "zigzags": "It overshoots from side to side, which slows it.",
+    "overshoots": "Some steps are so long that they end higher than they began.",
+    "swinging": "Momentum carries it past the minimum, and uphill again.",
+    "rate_ran_out": "The schedule had cut the rate to {method.last_factor:2} of itself by the end.",
+    "weight_decay": "Weight decay pulls it towards zero, against the gradient.",
+    "too_small": "{stable_rates}",
+    "unscaled": f"x is not standardised. That makes {VALLEY}",
+    "correlated": f"The columns are correlated, {{closest_pair}} most of all. That makes {VALLEY}",
+    "narrow_valley": f"This is {VALLEY}",
+    "healthy": PRODUCT,
+    "recovered": f"{PRODUCT} It learns in spite of that.",
+    "slow_to_learn": f"{PRODUCT} So the layers are not to blame.",
+    "exploding_gradient": f"{PRODUCT} The rate plays no part in that. By the end it is ×{{last_gain:2}}.",
+    "vanishing_gradient": f"{PRODUCT} So almost none reaches the first layers.",
+    "thrown_about": f"{{overflow}}{PRODUCT} That is no explosion, so the steps are to blame.",
+}
+
+#: How a remedy opens, for each change. These are filled from the facts of the better run.
+CHANGES = {
+    "standardise": "With x standardised",
+    "schedule": "With {schedule}",
+    "batch_size": "With batches of {batch}",
+    "momentum": "With momentum {beta}",
+    "start": "From {start}",
+    "steps": "Given {method.steps:6} steps",
+    "penalty": "With an L2 penalty of {problem.l2}",
+    "weights": "With {scheme} initial weights",
+    "batch_norm": "With batch normalisation",
+    "decay": "Without weight decay",
+}
+NOTHING_HELPED = "No change that was tried clearly helps."
+OVER_BUDGET = "No remedy was found, but this run is too long for every change to be tried."
+
+
+def headline(cause: str, run: RunFacts) -> tuple[str, str]:
+    heading, reason = HEADLINES[cause]
+    return _filled(heading, run), _filled(reason, run)
+
+
+def explanation(cause: str, run: RunFacts) -> str:
+    return _filled(EXPLANATIONS.get(cause, ""), run)
+
+
+def remedy(change: str, new_rate: bool, result: RunFacts, before: float, after: float) -> str:
+    """`before` and `after` are the excess losses of the last steps, without the change and with it."""
+    rate = f"rate {exact(result.rate)}"
+    how = f"At {rate}" if change == "rate" else _filled(CHANGES[change], result) + f" and {rate}," * new_rate
+    if result.arrived is not None:
+        return f"{how} it converges at step {result.arrived:,}."
+    instead = f", instead of {brief(before, 2)}" if math.isfinite(before) else ""
+    above = " above the lowest" if result.problem.seeks_minimum else ""
+    return f"{how} it ends with a loss of about {brief(max(after, 0), 2)}{above}{instead}."
+
+
+def _filled(template: str, run: RunFacts) -> str:
+    parts = []
+    for text, read, style in _fields(template):
+        value = read(run)
+        if isinstance(value, np.ndarray):
+            value = place(value.tolist())
+        elif not isinstance(value, str):
+            value = f"{value:.0%}" if style == "%" else brief(value, int(style or 3))
+        parts += [text, value]
+    return "".join(parts)
+
+
+@cache
+def _fields(template: str) -> list[tuple[str, Callable[[RunFacts], Any], str | None]]:
+    return [
+        (text, PHRASES.get(name) or attrgetter(name) if name else lambda run: "", style)
+        for text, name, style, _ in Formatter().parse(template)
+    ]
+
+
+def _progress(run: RunFacts) -> str:
+    first, last = run.distances.item(0), run.distances.item(-1)
+    if last > first:
+        return f"Ends {apart(last, first)} from the minimum, up from {apart(first, last)}."
+    share = 1 - last / (first or 1)
+    percent = math.floor(1000 * share) / 10 if share > 0.99 else round(100 * share)  # never 100%
+    covered = f"Covers {percent}% of the distance" if percent else "Barely gets closer"
+    if run.steps_needed is None:
+        return f"{covered} in {counted(run.method.steps, 'step')}."
+    return f"{covered}: needs {counted(run.steps_needed - run.method.steps, 'more step')}."
+
+
+def _loss_change(run: RunFacts) -> str:
+    first, last = run.losses[[0, -1]]
+    if brief(first) == brief(last):
+        return f"The loss stays at about {brief(last)}"
+    return f"Loss {'falls' if last < first else 'rises'} from {brief(first)} to {brief(last)}"
+
+
+def _rise(run: RunFacts) -> str:
+    """The greatest rise in the loss."""
+    top = int((run.losses - np.minimum.accumulate(run.losses)).argmax())
+    low, high = run.losses[: top + 1].min(), run.losses[top]
+    return f"Loss rises from {apart(low, high)} to {apart(high, low)}" if top else "The loss blows up"
+
+
+def _growth(run: RunFacts) -> str:
+    factor = apart(2 * (run.rate / run.limit) - 1, 1)
+    return f"Error grows ×{factor} a step: the" if run.method.is_plain else "This optimizer’s"
+
+
+PHRASES: dict[str, Callable[[Any], Any]] = {
+    "progress": _progress,
+    "loss_change": _loss_change,
+    "rise": _rise,
+    "growth": _growth,
+    "the_minimum": lambda run: "the minimum" if run.problem.is_convex else "a minimum",
+    "next_step": lambda run: run.last_step + 1,
+    "first_loss": lambda run: run.losses[0],
+    "last_loss": lambda run: run.losses[-1],
+    "lower_loss": lambda run: float(run.problem.loss(run.lower_ground)),
+    "longest_step": lambda run: run.step_lengths.max(),
+    "last_length": lambda run: run.step_lengths[-1],
+    "pattern": lambda run: f"in a cycle of {run.period} steps" if run.period else "and does not settle",
+    "limit": lambda run: upper_bound(run.limit, run.rate),
+    "exact_limit": lambda run: brief(run.limit, 6),
+    "stable_rates": lambda run: _filled("Any rate below {limit} is stable." * run.limit_is_exact, run),
+    "overflow": lambda run: f"The numbers overflowed after step {run.last_step:,}. " * run.cut_short,
+    "ending": lambda run: "then it overflows" if run.cut_short else f"ends {run.accuracy:.0%} right",
+    "ties": lambda run: (
+        f", but for {counted(rows, 'row')} on it" if (rows := len(run.problem.overlap)) else ""
+    ),
+    "closest_pair": lambda run: " and ".join(run.problem.most_correlated),
+    "schedule": lambda run: "a constant rate" if run.method.last_factor == 1 else "cosine decay",
+    "batch": lambda run: run.method.batch_size or run.problem.rows,
+    "beta": lambda run: getattr(run.method.optimizer, "beta1", getattr(run.method.optimizer, "beta", 0)),
+    "start": lambda run: run.path[0],
+    "scheme": lambda run: SCHEMES[ACTIVATIONS[run.problem.activation].suits].title,
+}
