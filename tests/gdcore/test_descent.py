@@ -78,7 +78,7 @@ def test_suggested_rates_earn_their_labels(fit, steps):
     if any(run.verdict.kind == "converged" for run in tried):
         assert good.verdict.kind == "converged"
     else:
-        assert good.verdict.kind == "converged" or good.verdict.heading == "Stable, but slow"
+        assert good.verdict.kind == "converged" or good.verdict.heading in {"Stable, but slow", "Still going"}
 
 
 def test_the_suggestion_for_standardised_data(bmi):

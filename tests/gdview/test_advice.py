@@ -18,7 +18,7 @@ from gdview.lessons.catalogue import LESSONS
         ("/hill?curve=cliff", 0, set()),
         ("/hill?curve=valleys&steps=60", 0, {"start"}),
         ("/line?standardise=false&rates=0.01", 0, {"standardise", "start"}),
-        ("/scaling?data=houses&steps=20", 0, {"steps"}),
+        ("/scaling?data=synthetic", 0, {"steps"}),
         ("/scaling?shared=true", 2, set()),
         ("/batches?schedule=step", 1, set()),
         ("/batches?schedule=exponential:0.8", 0, {"schedule"}),
