@@ -1,31 +1,18 @@
-"""Navigation. Run with `gdlab` or `streamlit run app.py`."""
+"""The web app. Run it with `gdlab`, or with `streamlit run app.py`, which looks for `App` in this file."""
 
-from pathlib import Path
+from importlib import import_module
 
-import streamlit as st
+from streamlit import App
 
-from gdview import page, server, visit
-from gdview.lessons.catalogue import LESSONS
-from gdview.turns import Turns
+from gdview.hosts.streamlit import server
+from gdview.hosts.streamlit.app import request
+from gdview.ui.request import PAGES
 
-PAGES = Path(__file__).with_name("pages")
-TITLES = {name: entry.title for name, entry in LESSONS.items()} | {"exercises": "Exercises"}
+pages = {name: import_module(f"pages.{name}").show for name in PAGES}
 
 
-@Turns(seconds=0.05).take()
 def main() -> None:
-    st.set_page_config("Gradient Descent Lab", page.ICON, layout="wide", initial_sidebar_state=220)
-    page.style()
-    pages = {
-        name: st.Page(PAGES / f"{name}.py", title=title, url_path=name) for name, title in TITLES.items()
-    }
-    course = list(pages.values())
-    current = st.navigation(course, position="top")
-    if (name := visit.destination()) and pages[name] is not current:
-        st.switch_page(pages[name])
-    current.run()
-    for following in course[course.index(current) + 1 :][:1]:
-        st.page_link(following, label=f"**Next: {following.title} →**")
+    request(pages)
 
 
-app = st.App(main, routes=server.routes(TITLES), lifespan=server.warm_up)
+app = App(main, routes=server.routes(pages), lifespan=server.lifespan)

@@ -1,6 +1,7 @@
 """Running the loop, and keeping some of what it yields. Overflow is a result here, and not an error."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from itertools import chain, compress, tee
 
@@ -15,6 +16,8 @@ from gdcore.sweeps import Sweep
 DETAILS_WEIGHT = 30
 #: Where every step of a sweep is needed, it is run in groups of about this many numbers, to bound the memory.
 GROUP = 2_000_000
+#: Is told each sweep's effort before it runs. A server uses this to make slow work wait, or to drop it by raising.
+before_work: ContextVar[Callable[[int], None]] = ContextVar("before_work", default=lambda effort: None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +68,7 @@ class Paths:
 @np.errstate(all="ignore")
 def record(sweep: Sweep, steps: Indices) -> Paths:
     sweep.check_work(len(steps) * sweep.starts.size)
+    before_work.get()(sweep.effort)
     params = np.empty((len(steps), *sweep.starts.shape))
     for row, update in enumerate(compress(_updates(sweep), _wanted(steps))):
         params[row] = update.params
@@ -75,6 +79,7 @@ def record(sweep: Sweep, steps: Indices) -> Paths:
 def record_details(sweep: Sweep, steps: Indices) -> tuple[Paths, dict[str, Array]]:
     """The paths, and the numbers in the update from each of these steps: (rows, runs, d) or (rows, runs)."""
     sweep.check_work(len(steps) * sweep.starts.size * DETAILS_WEIGHT)
+    before_work.get()(sweep.effort)
     problem, optimizer = sweep.problem, sweep.method.optimizer
     first_state, settings, notes = optimizer.init(sweep.starts), asdict(optimizer), []
     ahead, behind = tee(_updates(sweep))

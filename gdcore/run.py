@@ -33,6 +33,13 @@ class Run:
     def cut_short(self) -> bool:
         return int(self.steps[-1]) < self.method.steps
 
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory that it keeps alive: its arrays, the steps that it was judged by, and its data."""
+        replayed = self.problem.seeks_minimum and not (self.problem.quadratic and self.method.is_plain)
+        arrays = 2 * self.params.nbytes + sum(values.nbytes for values in self.details.values())
+        return arrays + replayed * 8 * self.method.steps * (self.problem.size + 3) + 16 * self.problem.rows
+
     @lazy
     def verdict(self) -> Verdict:
         return Verdict(self._judge, self._index)

@@ -1,7 +1,6 @@
 """The `gdlab` command."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,25 +33,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def export(args: argparse.Namespace) -> None:
-    from gdview.export import offline_page, settings_at
+    from gdview.player.offline import offline_page, settings_at
 
     args.output.write_text(offline_page(settings_at(args.link)), encoding="utf-8")
 
 
 def serve(args: argparse.Namespace) -> None:
-    from streamlit.web.cli import main as streamlit
+    from gdview.hosts.streamlit.launch import launch
 
-    package = Path(__file__).parent
-    site = package / "site" if (package / "site").is_dir() else package.parent  # a wheel, or a checkout
-    options = ["--server.headless=true"] if args.no_browser else []
-    if args.port is not None:
-        options.append(f"--server.port={args.port}")
-    if args.host:
-        options.append(f"--server.address={args.host}")
-        # Whoever opens the server to a network wants it to answer to its names there, unless they list them.
-        if args.host not in {"localhost", "127.0.0.1", "::1"}:
-            os.environ.setdefault("STREAMLIT_SERVER_ALLOWED_HOSTS", "*")
-    streamlit(["run", str(site / "app.py"), *options], prog_name="gdlab")
+    launch(args.host, args.port, args.no_browser)
 
 
 if __name__ == "__main__":

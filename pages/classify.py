@@ -1,43 +1,42 @@
-import streamlit as st
-
 from gdcore.numerals import upper_bound
-from gdview import controls, data_controls, page, visit
+from gdview import ui
 from gdview.lessons import classify
 from gdview.lessons.classify.settings import DATA_SETS, FEATURES, SPECIES, ClassifySettings
 
-here = visit.begin(ClassifySettings, classify.classify)
-settings = here.settings
-problem = settings.task().problem
-cure: dict[str, visit.Edit] = {"Add a penalty": {"l2": 0.01}} if problem.minimum is None else {}
-if classify.out_of_reach(settings):
-    cure["Standardise"] = {"standardise": True}
-page.show(here, "Classifying", classify.watch(settings), presets=classify.PRESETS, offers=cure)
 
-names = ["w", "b"] if problem.size == 2 else ["w₁", "w₂", "b"]
-with st.sidebar:
-    data_controls.source(here, DATA_SETS)
-    if settings.data in FEATURES:
-        data_controls.features(here, FEATURES[settings.data])
-    if settings.data == "iris":
-        controls.choice(here, "positive", SPECIES)
-    if settings.data == "blobs":
-        controls.number(here, "overlap", 0.1)
-        controls.number(here, "size", 50)
-        controls.seed(here)
-    data_controls.own(here)
-    controls.toggle(here, "standardise")
-    controls.number(here, "l2", 0.01)
-    controls.number(here, "steps", 50)
-    controls.point(here, "start", [f"Start {name}" if len(names) < 3 else name for name in names])
-    controls.suggestions(here)
+def show(here: ui.Visit[ClassifySettings]) -> None:
+    descent = here.settings.descent
+    classes, problem = descent.classes, descent.problem
+    cure: dict[str, dict[str, object]] = {"Add a penalty": {"l2": 0.01}} if problem.minimum is None else {}
+    if classify.out_of_reach(descent):
+        cure["Standardise"] = {"standardise": True}
+    ui.lesson(here, "Classifying", classify.watch(descent), presets=classify.PRESETS, offers=cure)
 
-page.heading("What happened")
-page.verdicts(here)
-page.heading("Against the exact answer" if problem.minimum is not None else "Where the runs got to")
-page.table(["", *names, "Loss", "Accuracy"], classify.comparison(settings, list(here.lesson.runs)))
-page.heading("What is different here")
-st.markdown(
-    rf"""
+    names = ["w", "b"] if problem.size == 2 else ["w₁", "w₂", "b"]
+    with ui.group("sidebar"):
+        ui.source(here, DATA_SETS)
+        if classes.data in FEATURES:
+            ui.features(here, FEATURES[classes.data])
+        if classes.data == "iris":
+            ui.choice(here, "positive", SPECIES)
+        if classes.data == "blobs":
+            ui.number(here, "overlap", step=0.1)
+            ui.number(here, "size", step=50)
+            ui.number(here, "seed")
+        ui.own_data(here)
+        ui.toggle(here, "standardise")
+        ui.number(here, "l2", step=0.01)
+        ui.number(here, "steps", step=50)
+        ui.point(here, "start", [f"Start {name}" if len(names) < 3 else name for name in names])
+        ui.suggestions(here)
+
+    ui.heading("What happened")
+    ui.verdicts(here)
+    ui.heading("Against the exact answer" if problem.minimum is not None else "Where the runs got to")
+    ui.table(["", *names, "Loss", "Accuracy"], classify.comparison(classes, here.lesson.runs))
+    ui.heading("What is different here")
+    ui.markdown(
+        rf"""
 The model turns a line's value $z = w x + b$, the *logit*, into a probability $p = 1 / (1 + e^{{-z}})$. The log loss is
 the mean of $-\ln$ of the probability given to each row's own class, worked out from $z$ so that it never
 overflows. Its gradient is the mean of $(p - y)\,x$: error times $x$, as for a line. The L2 penalty adds
@@ -49,4 +48,4 @@ every step goes down here; above that, a rate may do better or may bounce.
 With two features there are three parameters. The solid line is then the boundary, the dashed ones are
 probabilities of 10% and 90%, and the ground is a *slice* at one intercept, with the path laid on it.
 """
-)
+    )

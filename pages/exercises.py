@@ -1,22 +1,22 @@
-import streamlit as st
+from gdview import ui
+from gdview.exercises.settings import ExerciseSettings, fresh_seed
+from gdview.ui import sheet
 
-from gdview import controls, page
-from gdview.exercises import sheet
-from gdview.exercises.sitting import fresh_seed
 
-here, sitting = sheet.begin()
+def show(here: ui.Visit[ExerciseSettings]) -> None:
+    if result := sheet.result(here):
+        shown = sheet.reveal(here, result)
+        ui.heading("The question")
+        sheet.say(here.settings.question.text)
+        ui.heading("What happened")
+        ui.verdicts(shown)
+    else:
+        sheet.ask(here)
 
-if result := sitting.result(here.settings.exercise, here.settings.seed):
-    shown = sheet.reveal(here, sitting, result)
-    page.heading("The question")
-    sheet.say(here.settings.question.text)
-    page.heading("What happened")
-    page.verdicts(shown)
-else:
-    sheet.ask(here, sitting)
-
-with st.sidebar:
-    sheet.progress(here, sitting)
-    controls.seed(here)
-    controls.button(here, "New numbers", lambda _: {"seed": fresh_seed()}, width="stretch")
-    st.caption("The seed picks your numbers, and is in the link. Answers last until this tab is reloaded.")
+    with ui.group("sidebar"):
+        sheet.progress(here)
+        ui.number(here, "seed")
+        ui.button(here, "New numbers", lambda _: {"seed": fresh_seed()}, "wide")
+        ui.text(
+            "The seed picks your numbers, and is in the link. Answers last as long as this tab.", "caption"
+        )

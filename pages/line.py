@@ -1,30 +1,30 @@
-from functools import partial
+from gdview import ui
+from gdview.lessons import line, line_downloads
 
-import streamlit as st
 
-from gdview import controls, data_controls, downloads, page, visit
-from gdview.lessons import line
+def show(here: ui.Visit[line.LineSettings]) -> None:
+    settings, (run,) = here.settings, here.lesson.runs
+    ui.lesson(
+        here,
+        "Fitting a line",
+        "Drag w and b to fit it by eye, or watch descent do it.",
+        presets=line.PRESETS,
+    )
 
-here = visit.begin(line.LineSettings, line.work_through)
-settings, (run,) = here.settings, here.lesson.runs
-page.show(
-    here,
-    "Fitting a line",
-    "Drag w and b to fit it by eye, or watch descent do it.",
-    presets=line.PRESETS,
-)
+    with ui.group("sidebar"):
+        ui.line_data(here)
+        ui.toggle(here, "standardise")
+        ui.loss(here)
+        ui.number(here, "steps", step=50)
+        ui.line_start(here)
+        ui.suggestions(here)
 
-with st.sidebar:
-    data_controls.choose(here)
-    controls.fit(here)
-    controls.suggestions(here)
-
-page.heading("Where the update comes from")
-mean, pull = (r"\frac{1}{2n}", r"\frac{1}{n}") if settings.half else (r"\frac{1}{n}", r"\frac{2}{n}")
-st.markdown(
-    rf"""
+    ui.heading("Where the update comes from")
+    mean, pull = (r"\frac{1}{2n}", r"\frac{1}{n}") if settings.line.half else (r"\frac{1}{n}", r"\frac{2}{n}")
+    ui.markdown(
+        rf"""
 The line misses row $i$ by an error $e_i = w x_i + b - y_i$, and the loss is the mean of their
-squares{", halved" if settings.half else ""}:
+squares{", halved" if settings.line.half else ""}:
 
 $\displaystyle L = {mean} \sum_i e_i^2$
 
@@ -42,28 +42,29 @@ b \leftarrow b - \text{{rate}} \cdot \frac{{\partial L}}{{\partial b}}$
 
 The two lines under the pictures are these formulas with the current step's numbers in them.
 """
-)
-
-page.heading("Step by step")
-with st.container(width=200):
-    controls.number(here, "every", 10)
-page.table(["Step", "w", "b", "Loss"], line.progress(settings, run))
-if settings.steps > settings.every * (line.MOST_TABLE_ROWS - 1):
-    st.caption(
-        f"The table has the first {line.MOST_TABLE_ROWS - 1} rows and the last. The CSV has every step."
     )
-st.markdown(
-    "Row 0 is the start, and each row's loss belongs to that row's *w* and *b*. Many tutorials print the "
-    "loss from before an update beside the parameters from after it, so their losses run one row behind. "
-    "They may also write *m* and *c*, or θ₁ and θ₀ (theta), for *w* and *b*; "
-    "and α (alpha), γ (gamma) or η (eta) for the rate."
-)
-page.download("Every step, as CSV", "steps.csv", partial(downloads.every_step, settings))
 
-page.heading("Against the exact answer")
-page.verdicts(here)
-page.table(["", "Units of x", "w", "b", "Loss"], line.comparison(settings, run))
+    ui.heading("Step by step")
+    with ui.group("box", "narrow"):
+        ui.number(here, "every", step=10)
+    ui.table(["Step", "w", "b", "Loss"], line.progress(settings, run))
+    if settings.steps > settings.every * (line.MOST_TABLE_ROWS - 1):
+        ui.text(
+            f"The table has the first {line.MOST_TABLE_ROWS - 1} rows and the last. The CSV has every step.",
+            "caption",
+        )
+    ui.markdown(
+        "Row 0 is the start, and each row's loss belongs to that row's *w* and *b*. Many tutorials print the "
+        "loss from before an update beside the parameters from after it, so their losses run one row behind. "
+        "They may also write *m* and *c*, or θ₁ and θ₀ (theta), for *w* and *b*; "
+        "and α (alpha), γ (gamma) or η (eta) for the rate."
+    )
+    ui.download(here, "Every step, as CSV", "steps.csv", line_downloads.every_step)
 
-page.heading("Run it yourself")
-st.code(downloads.code(settings), language="python")
-page.download("This script, with its data", "descent.py", partial(downloads.script, settings))
+    ui.heading("Against the exact answer")
+    ui.verdicts(here)
+    ui.table(["", "Units of x", "w", "b", "Loss"], line.comparison(settings, run))
+
+    ui.heading("Run it yourself")
+    ui.text(line_downloads.code(settings), "code")
+    ui.download(here, "This script, with its data", "descent.py", line_downloads.script)

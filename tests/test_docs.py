@@ -10,8 +10,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from gdview import export
 from gdview.lessons.catalogue import LESSONS
+from gdview.player import offline
 
 ROOT = Path(__file__).parents[1]
 API = ROOT / "docs" / "api.md"
@@ -43,7 +43,7 @@ def test_links_between_pages_lead_to_files(page):
 
 def test_every_key_of_every_link_is_in_the_manual():
     manual = (ROOT / "docs" / "using.md").read_text()
-    keys = {key for entry in LESSONS.values() for key in entry.settings.model_fields} - {"own"}
+    keys = {key for entry in LESSONS.values() for key in entry.settings.link_fields()} - {"own"}
     assert [key for key in keys if f"`{key}`" not in manual] == []
 
 
@@ -55,7 +55,7 @@ LECTURE = re.findall(
 
 @pytest.mark.parametrize(("link", "kinds"), LECTURE)
 def test_each_link_of_the_lecture_ends_as_it_says(link, kinds):
-    settings = export.settings_at(link)
-    tracks = LESSONS[urlsplit(link).path[1:] or "rates"].build(settings).scene.tracks
+    settings = offline.settings_at(link)
+    tracks = LESSONS[urlsplit(link).path[1:] or "rates"].build(settings).tracks
     assert [track.heading for track in tracks] == kinds.split("; ")
     assert dict(parse_qsl(urlsplit(link).query))["rates"] == settings.link()["rates"]

@@ -62,6 +62,10 @@ class Dataset:
     #: Where y is a class, what 0 and 1 stand for.
     classes: tuple[str, str] = ("0", "1")
 
+    @property
+    def nbytes(self) -> int:
+        return self.x.nbytes + self.y.nbytes
+
     def sample(self, rows: int, seed: int = 0) -> Self:
         """At most this many rows, drawn at random and left in order. A rare class keeps at least one."""
         check_whole("The size of a sample", rows, 2, 2**63)

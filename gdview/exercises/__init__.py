@@ -9,7 +9,7 @@ from numpy.random import RandomState
 
 from gdcore.seeds import seeded
 from gdview.exercises import curves, fits, networks, surfaces
-from gdview.exercises.questions import Question
+from gdview.exercises.questions import Question, Result
 
 
 class Exercise(NamedTuple):
@@ -52,3 +52,8 @@ def pose(key: str, seed: int) -> Question:
         if question.apt and question.is_fair:
             return question.shuffled(random)
     raise AssertionError(f"The exercise {key} draws no fair question from seed {seed}.")
+
+
+@lru_cache(maxsize=4096)
+def mark(key: str, seed: int, answer: str) -> Result:
+    return pose(key, seed).mark(answer)

@@ -29,7 +29,7 @@ def _parabola(random: RandomState, room: float = 1.5) -> Parabola:
     formula = f"{exact(height)}(x {'−' if centre > 0 else '+'} {exact(abs(centre))})²"
     span = (centre - room * abs(offset), centre + room * abs(offset))
     settings = set_up(HillSettings, curve="typed", formula=formula, range=span, start=[centre + offset])
-    bowl = settings.problem.quadratic
+    bowl = settings.hill.problem.quadratic
     assert bowl
     words = f"The loss is L = {formula}, and descent starts at x = {exact(centre + offset)}."
     return Parabola(settings, words, float(bowl.curvatures[0]), bowl.stability_limit)

@@ -25,7 +25,7 @@ def line_step(random: RandomState) -> Question:
     settings = set_up(
         LineSettings, data="houses", standardise=False, start=start, rates=[rate], steps=20, every=1, at=0
     )
-    (run,), fit = runs(settings), settings.fit()
+    (run,), fit = runs(settings), settings.line.fit()
     (x, y), (w, after) = fit.points, run.params[:2, 0]
     errors, (by_w, by_b) = fit.problem.predict(start, x) - y, fit.problem.gradient(start)
     points = " and ".join(f"({brief(a)}, {brief(b)})" for a, b in zip(x, y, strict=True))
@@ -90,7 +90,7 @@ def best_loss(random: RandomState) -> Question:
             "Far above zero, and no line does better": above and arrived,
             "Far above zero, but more steps would cure that": above and not arrived,
         },
-        why=f"The loss stops at {brief(last)}, and the exact best line has {brief(settings.fit().problem.least_loss)} "
+        why=f"The loss stops at {brief(last)}, and the exact best line has {brief(settings.line.fit().problem.least_loss)} "
         "too. A loss of zero needs every point to lie on the line. What is left measures the scatter in the "
         "data, and no rate or number of steps can remove it.",
     )
@@ -119,7 +119,7 @@ def half(random: RandomState) -> Question:
 
 def zigzag(random: RandomState) -> Question:
     frame = set_up(RateSettings, **synthetic(random), view="contours", steps=150)
-    limit = frame.fit().problem.stability_limit
+    limit = frame.line.fit().problem.stability_limit
     rate = rounded(between(random, 0.92, 0.97, 0.01) * limit, 2)
     settings = frame.edited({"rates": [rate, rounded(limit, 3), rounded(1.02 * limit, 3)]})
     run = runs(settings)[0]
@@ -140,7 +140,7 @@ def usual_rate(random: RandomState) -> Question:
     settings = set_up(
         ScalingSettings, feature=feature, shared=True, rates=[0.01] * 3, steps=steps, view="contours"
     )
-    raw, _, standard = settings.fits()
+    raw, _, standard = settings.scalings.fits()
     x, run = raw.raw.x, runs(settings)[0]
     return Choice(
         settings=settings,
@@ -156,7 +156,7 @@ def usual_rate(random: RandomState) -> Question:
 def flat_loss(random: RandomState) -> Question:
     steps = between(random, 100, 300, 50)
     frame = set_up(LineSettings, feature=pick(random, ("bmi", "bp", "s6")), standardise=False, steps=steps)
-    problem = frame.fit().problem
+    problem = frame.line.fit().problem
     rate = rounded(between(random, 0.05, 0.15, 0.01) * problem.stability_limit, 2)
     (run,) = runs(settings := frame.edited({"rates.0": rate, "view": "contours"}))
     (first, middle, last), bowl = run.losses[[0, settings.steps // 2, -1]], problem.quadratic
@@ -181,7 +181,7 @@ def flat_loss(random: RandomState) -> Question:
 
 def scaling(random: RandomState) -> Question:
     settings = set_up(ScalingSettings, **synthetic(random), steps=1000, view="contours")
-    (raw, _, standard), data = runs(settings), settings.fits()[-1].data
+    (raw, _, standard), data = runs(settings), settings.scalings.fits()[-1].data
     before, after = raw.params[-1], data.in_original_units(standard.params[-1])
     same_w, same_b = np.abs(after - before) <= 2 * TOLERANCE * np.abs(before).max()
     return Choice(
@@ -206,7 +206,7 @@ def one_row(random: RandomState) -> Question:
     full, _, run = runs(settings)
     decayed = runs(settings.edited({"schedule": "inverse:0.1"}))[-1]
     steady, calmed = (
-        brief(settings.fit().problem.excess(each.params[each.steps >= 0.8 * steps]).mean(), 2)
+        brief(settings.line.fit().problem.excess(each.params[each.steps >= 0.8 * steps]).mean(), 2)
         for each in (run, decayed)
     )
     return Choice(

@@ -1,16 +1,21 @@
 """Borrowing a lesson's runs, and linking to its page."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 from urllib.parse import urlencode
 
 from gdcore import Run
 from gdview.lessons.catalogue import LESSONS, name_of
-from gdview.scene import Lesson
-from gdview.settings import S, Settings
+from gdview.scene.records import Lesson
+from gdview.settings.records import Settings
+
+S = TypeVar("S", bound=Settings)
 
 
 def set_up(kind: type[S], **values: object) -> S:
-    return kind.model_validate(values).completed()
+    settings, complaints = kind.from_link(values)
+    assert not complaints, complaints
+    return settings
 
 
 def build(settings: Settings) -> Lesson:

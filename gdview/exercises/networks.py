@@ -24,8 +24,8 @@ def lower_rate(random: RandomState) -> Question:
     first, second = score >= LEARNT, other_score >= LEARNT
     return Choice(
         settings=settings,
-        text=f"Two networks of {settings.depth} layers try to get {LEARNT:.0%} of this data right in "
-        f"{settings.steps} steps. At a rate of {exact(high)}, both fail. "
+        text=f"Two networks of {settings.training.depth} layers try to get {LEARNT:.0%} of this data right in "
+        f"{settings.training.steps} steps. At a rate of {exact(high)}, both fail. "
         f"Before any step, the one with Xavier weights multiplies the gradient by {brief(mild, 2)} on its way back "
         f"to the first layer, and the one with large weights by {brief(wild, 2)}. You cut the rate to {exact(low)}. "
         "Which succeeds now?",

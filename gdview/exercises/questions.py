@@ -12,7 +12,7 @@ from gdcore import InputError
 from gdcore.numerals import brief, counted
 from gdview.exercises.lessons import runs
 from gdview.exercises.typed import read_number
-from gdview.settings import Settings
+from gdview.settings.records import Settings
 
 TOLERANCE = 0.01  # of the right answer: three significant digits are always enough
 SPARE_STEPS = 2

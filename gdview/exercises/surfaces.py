@@ -37,7 +37,9 @@ def _bowl(random: RandomState, racers: str) -> tuple[RaceSettings, str]:
 
 def direction(random: RandomState) -> Question:
     frame, words = _bowl(random, "plain")
-    (run,) = runs(settings := frame.edited({"rates.0": rounded(0.3 / frame.condition, 1), "steps": 120}))
+    (run,) = runs(
+        settings := frame.edited({"rates.0": rounded(0.3 / frame.where.condition, 1), "steps": 120})
+    )
     start, step = run.params[0], run.params[1] - run.params[0]
     gradient = run.problem.gradient(start)
     miss, uphill = _angle(step, -start), _angle(step, gradient)
@@ -58,10 +60,10 @@ def direction(random: RandomState) -> Question:
 
 def fewest_steps(random: RandomState) -> Question:
     frame, words = _bowl(random, "plain,plain")
-    bowl = frame.problem.quadratic
+    bowl = frame.where.problem.quadratic
     assert bowl
     (steep, flat), even = bowl.curvatures, bowl.best_rate
-    best = tune(frame.problem, frame.start_point(), Plain(), frame.steps)
+    best = tune(frame.where.problem, frame.where.start_point(), Plain(), frame.rules.steps)
     return QuickestRate(
         settings=frame.edited({"rates": [best, best]}),
         text=f"{words} Choose the rate that cuts its distance from the minimum to {TOLERANCE:.1%} in the fewest steps. "
@@ -96,7 +98,7 @@ def zero_gradient(random: RandomState) -> Question:
         RaceSettings, **frame, start=start, racers="plain", rates=[0.2], steps=100, axis="linear"
     )
     (run,) = runs(settings)
-    end, loss, least = run.params[-1], run.losses[-1], settings.ground().least
+    end, loss, least = run.params[-1], run.losses[-1], settings.where.surface().least
     rises = run.problem.loss(end + 0.01 * np.vstack([np.eye(2), -np.eye(2)])) > loss
     return Choice(
         settings=settings,
@@ -131,7 +133,7 @@ def another_start(random: RandomState) -> Question:
             "At another point, with a higher loss": not same and arrived and after.losses[-1] >= 1e-6,
             "Nowhere: it never comes to rest": not arrived,
         },
-        why=f"It ends at {_point(now)}. This loss has {len(settings.ground().minima)} minima, all equally low, and "
+        why=f"It ends at {_point(now)}. This loss has {len(settings.where.surface().minima)} minima, all equally low, and "
         "descent follows the local slope to one of them. Each colour on the map is the set of starts that share "
         "an end. Click the map to try another.",
     )

@@ -3,7 +3,7 @@
 import re
 
 from gdcore import InputError
-from gdview.settings import NUMBER
+from gdview.settings.fields import NUMBER
 
 _PLAIN = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
 MOST_CHARACTERS = 40

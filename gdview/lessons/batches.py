@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
-from gdcore import InputError, Run, descend, suggest
+from gdcore import InputError, Run, descend
 from gdcore.arrays import Array
 from gdcore.batches import Batches
 from gdcore.numerals import brief, counted, rounded
@@ -16,11 +16,14 @@ from gdcore.recording import thinned
 from gdcore.schedules import Constant
 from gdcore.sweeps import MAX_STEPS
 from gdcore.verdicts.remedies import Remedy
-from gdview import panels
-from gdview.fitting import Fit, FitSettings
-from gdview.recipes import SCHEDULE_RULE, ScheduleRecipe
-from gdview.scene import Axis, Board, Card, Lane, Lesson, Mark, Scene, Scenery, Track
-from gdview.settings import Steps, cached, within
+from gdview.lessons.line_fit import CAPTION, Fit, FitSwitches, Line
+from gdview.scene import panels
+from gdview.scene.records import Axis, Board, Card, Lesson, Mark, Scenery, Track
+from gdview.scene.tracks import tracks_of
+from gdview.settings.cache import cached
+from gdview.settings.fields import Steps, within
+from gdview.settings.recipes import SCHEDULE_RULE, ScheduleRecipe
+from gdview.settings.records import Record, Settings
 
 _FEW_ROWS = "data=synthetic&size=32&noise=6&batch=8&rates=0.05,0.05,0.05&steps=1600&axis=log&seeds=3"
 PRESETS = {
@@ -34,95 +37,117 @@ MOST_SEEDS = 5
 MOST_BATCH = MOST_EPOCHS = 10_000
 
 
-class BatchSettings(FitSettings):
-    steps: Steps = 200
-    view: Literal["3d", "contours"] = "contours"
-    batch: Annotated[int, within(2, MOST_BATCH, "Mini-batch size")] = 16
-    shuffle: bool = Field(True, title="Shuffle each epoch")
-    schedule: ScheduleRecipe = Field(Constant(), title="Schedule", description=SCHEDULE_RULE)
+class Length(Record):
+    """How long the runs are, and how many of each are shown."""
+
     clock: Literal["updates", "rows"] = Field("updates", title="Clock")
+    steps: Steps = 200
     epochs: Annotated[int, within(1, MOST_EPOCHS, "Epochs")] = 2
     seeds: Annotated[int, within(1, MOST_SEEDS, "Seeds shown")] = 1
 
+    def most_epochs(self, rows: int) -> int:
+        return min(MAX_STEPS // self.seeds // rows, MOST_EPOCHS)
+
+
+class Sampling(Record):
+    shuffle: bool = Field(True, title="Shuffle each epoch")
+    schedule: ScheduleRecipe = Field(Constant(), title="Schedule", description=SCHEDULE_RULE)
+
+
+class BatchSwitches(FitSwitches):
+    view: Literal["3d", "contours"] = "contours"
+
+
+class BatchSettings(Settings):
+    line: Line
+    length: Length
+    sampling: Sampling
+    batch: Annotated[int, within(2, MOST_BATCH, "Mini-batch size")] = 16
+    switches: BatchSwitches
+
+    @property
+    def rows(self) -> int:
+        return self.line.fit().problem.rows
+
+    def sizes(self) -> list[int]:
+        return [self.rows, min(self.batch, self.rows), 1]
+
     def suggest(self) -> list[float]:
         """One rate for all three, well below the limit: a single row can be far more curved than the mean."""
-        problem = self.fit().problem
         return [
-            min(suggest(problem, self.start_point(), 100).good, rounded(problem.stability_limit / 20, 1))
+            min(self.line.suggestion(100).good, rounded(self.line.fit().problem.stability_limit / 20, 1))
         ] * 3
+
+    def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
+        if (
+            changes.get("clock") == "rows"
+        ):  # the field for epochs appears only now, so it opens at a number that fits
+            changes = {"epochs": min(self.length.epochs, self.length.most_epochs(self.rows) or 1)} | changes
+        return self.line.implied(changes)
 
     def changeable(self, track: int) -> set[str]:
         """On the clock of rows seen, another batch size would change the number of updates too."""
         return super().changeable(track) | (
-            {"batch_size"} if (track, self.clock) == (1, "updates") else set()
+            {"batch_size"} if (track, self.length.clock) == (1, "updates") else set()
         )
 
     def most(self, track: int) -> dict[str, int]:
-        epochs = min(MAX_STEPS // self.seeds // self.sizes()[0], MOST_EPOCHS)
-        steps = epochs * self._per_epoch(track) if self.clock == "rows" else MAX_STEPS // self.seeds
+        by_rows = self.length.most_epochs(self.rows) * self._per_epoch(track)
+        steps = by_rows if self.length.clock == "rows" else MAX_STEPS // self.length.seeds
         return {"steps": steps, "batch_size": MOST_BATCH}
 
     def edit_for(self, remedy: Remedy, track: int) -> dict[str, object]:
-        if remedy.change == "steps" and self.clock == "rows":
+        if remedy.change == "steps" and self.length.clock == "rows":
             return {"epochs": remedy.changes["steps"] // self._per_epoch(track)}
-        return (
-            {"batch": remedy.changes["batch_size"]}
-            if remedy.change == "batch_size"
-            else super().edit_for(remedy, track)
-        )
+        if remedy.change == "batch_size":
+            return {"batch": remedy.changes["batch_size"]}
+        return super().edit_for(remedy, track)
 
     def _per_epoch(self, track: int) -> int:
-        return Batches(self.sizes()[0], self.sizes()[track]).per_epoch
-
-    def sizes(self) -> list[int]:
-        rows = self.fit().problem.rows
-        return [rows, min(self.batch, rows), 1]
+        return Batches(self.rows, self.sizes()[track]).per_epoch
 
 
 def compare_batches(settings: BatchSettings) -> Lesson:
-    rows = settings.fit().problem.rows
-    end = settings.epochs * rows if settings.clock == "rows" else settings.steps
-    if end > MAX_STEPS:
+    line, length, rows = settings.line, settings.length, settings.rows
+    end = length.epochs * rows if length.clock == "rows" else length.steps
+    if end * length.seeds > MAX_STEPS:
+        way_out = f"Ask for {MAX_STEPS // length.seeds:,} steps at most, or fewer seeds."
+        if length.clock == "rows":
+            most = length.most_epochs(rows)
+            fewer = f"Ask for {counted(most, 'epoch')} at most" if most else "Use fewer rows or seeds"
+            way_out = f"{fewer}, or let the clock count updates."
         raise InputError(
-            f"One row at a time, {counted(settings.epochs, 'epoch')} of {rows:,} rows would take {end:,} updates, "
-            f"and the limit is {MAX_STEPS:,}. Ask for fewer epochs, or let the clock count updates."
+            f"One row at a time would take {end * length.seeds:,} updates, and the limit is {MAX_STEPS:,}. {way_out}"
         )
-    if end * settings.seeds > MAX_STEPS:
-        raise InputError(f"Updates times seeds may come to {MAX_STEPS:,} at most. Ask for fewer of either.")
     names = ["Full batch", f"Mini-batch of {settings.sizes()[1]:,}", "One row at a time"]
-    common = settings.for_scenery()
-    lanes = map(partial(_lane, common.without("batch")), settings.sizes(), settings.chosen_rates, names)
-    runs, tracks = zip(*lanes, strict=True)
-    return Lesson(Scene(_scenery(common.without("shuffle", "schedule")), tracks, end), runs)
+    each = map(
+        partial(_descend, line, length, settings.sampling), settings.sizes(), settings.chosen_rates, names
+    )
+    runs, tracks = zip(*each, strict=True)
+    return Lesson(_scenery(line, length), tracks, runs, end)
 
 
 @cached
-def _lane(settings: BatchSettings, size: int, rate: float, name: str) -> Lane:
-    fit, by_rows = settings.fit(), settings.clock == "rows"
-    problem = fit.problem
-    steps = settings.epochs * Batches(problem.rows, size).per_epoch if by_rows else settings.steps
+def _descend(
+    line: Line, length: Length, sampling: Sampling, size: int, rate: float, name: str
+) -> tuple[Run, Track]:
+    """Each run is remembered by itself, so that changing one does not repeat the others."""
+    picture, by_rows = line.picture(), length.clock == "rows"
+    problem = picture.fit.problem
+    steps = length.epochs * Batches(problem.rows, size).per_epoch if by_rows else length.steps
+    options: dict[str, Any] = {"batch_size": size, "keep": thinned(steps, MOST_FRAMES), **dict(sampling)}
+    from_seed = partial(descend, problem, picture.start, rate, steps, **options)
 
-    def from_seed(seed: int, record: bool = False) -> Run:
-        options = {
-            "batch_size": size,
-            "shuffle": settings.shuffle,
-            "schedule": settings.schedule,
-            "seed": seed,
-        }
-        keep = thinned(steps, MOST_FRAMES)
-        return descend(problem, settings.start_point(), rate, steps, keep=keep, record=record, **options)
-
-    run = from_seed(settings.seed, record=True)
-    seen = run.details["rows_seen"]
-    channels = panels.fit_channels(fit, run.params) | _inside(fit, run)
+    run = from_seed(seed=line.source.seed, record=True)
+    seen, channels = run.details["rows_seen"], _inside(picture.fit, run)
     channels |= {"update": run.steps.astype(float), "epoch": seen / problem.rows, "rate": run.details["rate"]}
-    for other in range(1, settings.seeds if run.method.batch_size else 0):
+    for other in range(1, length.seeds if run.method.batch_size else 0):
         params = np.full_like(run.params, np.nan)  # another seed may overflow sooner, or later
-        path = from_seed(settings.seed + other).params[: len(params)]
+        path = from_seed(seed=line.source.seed + other).params[: len(params)]
         params[: len(path)] = path
-        further = panels.fit_channels(fit, params)
-        channels |= {f"seed{other}_{key}": further[key] for key in ("w", "b", "loss", "excess")}
-    return Lane(run, Track.of(run, channels | ({"step": seen} if by_rows else {}), name))
+        channels |= {f"seed{other}_{key}": values for key, values in picture.surface.channels(params).items()}
+    channels |= {"step": seen} if by_rows else {}
+    return run, tracks_of([run], picture.channels, lambda run: channels, name=name)[0]
 
 
 @np.errstate(all="ignore")
@@ -141,8 +166,8 @@ def _inside(fit: Fit, run: Run) -> dict[str, Array]:
     channels |= {
         "lit_x": problem.x[lit, 0],
         "lit_y": problem.y[lit],
-        "ring_w": ring[..., 0],
-        "ring_b": ring[..., 1],
+        "ring_x": ring[..., 0],
+        "ring_y": ring[..., 1],
     }
     return channels | _arrow("batch", fit, params, gradient) | {"batch_loss": loss}
 
@@ -154,7 +179,7 @@ def _stretch(fit: Fit) -> float:
 
 def _arrow(name: str, fit: Fit, params: Array, gradient: Array) -> dict[str, Array]:
     w, b = np.stack([params, params - _stretch(fit) * gradient], axis=1).transpose(2, 0, 1)
-    return {f"{name}_w": w, f"{name}_b": b}
+    return {f"{name}_x": w, f"{name}_y": b}
 
 
 def legend(settings: BatchSettings) -> str:
@@ -162,35 +187,32 @@ def legend(settings: BatchSettings) -> str:
     return (
         f"Purple is the current batch: its rows{lit}, its own contour through the ball, and its way downhill. "
         f"The other arrow is downhill for all the rows. Both are minus the gradient, times "
-        f"{brief(_stretch(settings.fit()))}. The bold loss curve is for all the rows. Faint behind it are the "
+        f"{brief(_stretch(settings.line.fit()))}. The bold loss curve is for all the rows. Faint behind it are the "
         "other seeds and, on the linear axis, each batch's own loss, which can lie below the minimum."
     )
 
 
 @cached
-def _scenery(settings: BatchSettings) -> Scenery:
-    fit, by_rows = settings.fit(), settings.clock == "rows"
-    clock = Axis("epochs", 0, settings.epochs) if by_rows else Axis.clock(settings.steps, "update")
-    others = [f"seed{other}_" for other in range(1, settings.seeds)]
+def _scenery(line: Line, length: Length) -> Scenery:
+    picture, by_rows = line.picture(), length.clock == "rows"
+    clock = Axis("epochs", 0, length.epochs) if by_rows else Axis.clock(length.steps, "update")
+    others = [f"seed{other}_" for other in range(1, length.seeds)]
 
     def card(track: int) -> Card:
-        batch = Mark("dashes", ("ring_w", "ring_b"), track, "slope", hold=True)
+        def ghosts(*at: str) -> list[Mark]:
+            return [Mark("ghost", [seed + key for key in at], track) for seed in others]
+
+        batch = Mark("dashes", ("ring_x", "ring_y"), track, "slope", hold=True)
         arrows = [
-            replace(batch, kind="arrow", at=("all_w", "all_b"), colour="ink"),
-            replace(batch, kind="arrow", at=("batch_w", "batch_b"), label="batch"),
+            replace(batch, kind="arrow", at=("all_x", "all_y"), colour="ink"),
+            replace(batch, kind="arrow", at=("batch_x", "batch_y"), label="batch"),
         ]
-        surface, contours = panels.ground_panels(fit, track, over=[batch, *arrows])
+        solid, flat = picture.surface.panels([track], CAPTION)
         ground = [
-            replace(
-                panel,
-                marks=[
-                    *(Mark("ghost", [seed + key for key in keys], track) for seed in others),
-                    *(replace(mark, label="") if mark.kind == "star" else mark for mark in panel.marks),
-                ],
-            )
-            for panel, keys in ((surface, ("w", "b", "loss")), (contours, ("w", "b")))
+            replace(solid, marks=[*ghosts("x", "y", "height"), *solid.marks]),
+            replace(flat, marks=[*ghosts("x", "y"), *flat.marks, batch, *arrows]),
         ]
-        data = panels.data_panel(fit, track, under=[replace(batch, kind="lit", at=("lit_x", "lit_y"))])
+        data = picture.data_panel(track, under=[replace(batch, kind="lit", at=("lit_x", "lit_y"))])
         loss = panels.loss_panels([track], against="epoch" if by_rows else "step", ghosts=["batch_", *others])
         tally = Board(
             "Cost so far",
@@ -201,7 +223,7 @@ def _scenery(settings: BatchSettings) -> Scenery:
         return Card([track], [*ground, data, *loss], [tally])
 
     return Scenery(
-        panels.fit_stills(fit, settings.start_point(), clock),
+        picture.stills(clock),
         [card(track) for track in range(3)],
         [panels.VIEW, panels.AXIS],
         clock="rows seen" if by_rows else "update",

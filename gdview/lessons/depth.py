@@ -1,7 +1,8 @@
 """Vanishing, healthy and exploding gradients in a deep network, and what each remedy does."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal, NamedTuple
+from functools import partial
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -16,12 +17,15 @@ from gdcore.numerals import brief
 from gdcore.problems.layers import ACTIVATIONS, SCHEMES
 from gdcore.problems.network import MAX_DEPTH
 from gdcore.verdicts.remedies import Remedy
-from gdview import figures, labelled
 from gdview.lessons.depth_remedies import REMEDIES
-from gdview.methods import example_rate
-from gdview.recipes import OPTIMIZER_RULE, OptimizerRecipe
-from gdview.scene import LETTERS, Axis, Board, Card, Lesson, Mark, Panel, Scene, Scenery, Still, Track
-from gdview.settings import Listed, Seed, Settings, cached, within
+from gdview.lessons.methods import example_rate
+from gdview.scene import figures, labelled
+from gdview.scene.records import LETTERS, Axis, Board, Card, Lesson, Mark, Panel, Scenery, Still, Track
+from gdview.scene.tracks import tracks_of
+from gdview.settings.cache import cached
+from gdview.settings.fields import Listed, Seed, within
+from gdview.settings.recipes import OPTIMIZER_RULE, OptimizerRecipe
+from gdview.settings.records import Record, Settings
 
 DATA_SETS = {"moons": "Moons", "circles": "Circles"}
 PRESETS = {
@@ -44,9 +48,24 @@ Activation = Annotated[str, Field(pattern=f"^({'|'.join(ACTIVATIONS)})$")]
 Scheme = Annotated[str, Field(pattern=f"^({'|'.join(SCHEMES)})$")]
 
 
-class DepthSettings(Settings):
+class Training(Record):
+    """What the three networks share."""
+
     data: Literal["moons", "circles"] = Field("moons", title="Data")
     depth: Annotated[int, within(1, MAX_DEPTH, "Hidden layers")] = cases.DEPTH
+    optimizer: OptimizerRecipe = Field(
+        cases.OPTIMIZER, title="Optimizer", description=f"one {OPTIMIZER_RULE}"
+    )
+    steps: Annotated[int, within(1, MOST_STEPS, "Steps")] = cases.STEPS
+    seed: Seed = 0
+
+    @cached
+    def dataset(self) -> Dataset:
+        return (datasets.moons if self.data == "moons" else datasets.circles)(self.seed)
+
+
+class DepthSettings(Settings):
+    training: Training
     activations: Annotated[tuple[Activation, ...], Listed] = Field(
         tuple(case.activation for case in CASES.values()),
         min_length=3,
@@ -59,18 +78,13 @@ class DepthSettings(Settings):
         max_length=3,
         description=f"three of {', '.join(SCHEMES)}",
     )
-    optimizer: OptimizerRecipe = Field(
-        cases.OPTIMIZER, title="Optimizer", description=f"one {OPTIMIZER_RULE}"
-    )
-    steps: Annotated[int, within(1, MOST_STEPS, "Steps")] = cases.STEPS
-    seed: Seed = 0
     initial: bool = Field(False, title=REMEDIES["initial"].title)
     clip: bool = Field(False, title=REMEDIES["clip"].title)
     batch_norm: bool = Field(False, title=REMEDIES["batch_norm"].title)
     decay: bool = Field(False, title=REMEDIES["decay"].title)
 
     def suggest(self) -> list[float]:
-        return [example_rate(self.optimizer, 10 * cases.RATE, cases.RATE, step_length=0.003)] * 3
+        return [example_rate(self.training.optimizer, 10 * cases.RATE, cases.RATE, step_length=0.003)] * 3
 
     def changeable(self, track: int) -> set[str]:
         return {"rate", "steps", "weights", "batch_norm"} | ({"decay"} if self.decay else set())
@@ -94,101 +108,83 @@ class DepthSettings(Settings):
             f"{activation.title}, {SCHEMES[activation.suits if self.initial else self.weights[index]].title}"
         )
 
-    def dataset(self) -> Dataset:
-        return (datasets.moons if self.data == "moons" else datasets.circles)(self.seed)
-
-
-class Trained(NamedTuple):
-    run: Run
-    channels: dict[str, Array]
-    factors: list[float]  # at the start, from the output back to the first layer
-    nbytes: int
-
 
 def train(settings: DepthSettings) -> Lesson:
     after, before = _networks(settings, settings.remedies()), _networks(settings, ())
     tracks = []
-    for index, (now, then) in enumerate(zip(after, before, strict=True)):
-        channels, rows = dict(now.channels), len(now.run.steps)
+    for index, ((run, now), (_, then)) in enumerate(zip(after, before, strict=True)):
+        channels = dict(now.channels)
         for name in ("sizes", "loss") if settings.remedies() else ():
-            # Either may overflow first.
-            earlier = channels[f"before_{name}"] = np.full_like(channels[name], np.nan)
-            earlier[: len(then.run.steps)] = then.channels[name][:rows]
-        tracks.append(replace(Track.of(now.run, channels), subject=settings.made_of(index)))
-    starts = np.concatenate([network.channels["sizes"][0] for network in (*after, *before)])
-    return Lesson(
-        Scene(_scenery(settings, starts), tracks, settings.steps), [network.run for network in after]
-    )
+            earlier = channels[f"before_{name}"] = np.full(
+                channels[name].shape, np.nan
+            )  # either may overflow first
+            earlier[: len(then.channels[name])] = then.channels[name][: len(run.steps)]
+        tracks.append(replace(now, channels=channels, subject=settings.made_of(index)))
+    starts = np.concatenate([track.channels["sizes"][0] for _, track in (*after, *before)])
+    return Lesson(_scenery(settings, starts), tracks, [run for run, _ in after], settings.training.steps)
 
 
 def watch(settings: DepthSettings) -> str:
     pairs = zip(LETTERS, _networks(settings, ()), _networks(settings, settings.remedies()), strict=False)
-    for letter, before, after in pairs:
-        if before.run.cut_short and not after.run.cut_short:  # which leaves no dashed line to compare with
-            return f"Without the remedy, {letter} overflows after step {before.run.steps[-1]:,}."
+    for letter, (before, _), (after, _) in pairs:
+        if before.cut_short and not after.cut_short:  # which leaves no dashed line to compare with
+            return f"Without the remedy, {letter} overflows after step {before.steps[-1]:,}."
     return "Does the gradient survive the trip back to the first layer?"
 
 
-def products(settings: DepthSettings) -> list[list[str]]:
+def products(lesson: Lesson) -> list[list[str]]:
     """Each network, the factors that its layers multiply the signal by before any step, and their product."""
     rows = []
-    for letter, network in zip(LETTERS, _networks(settings, settings.remedies()), strict=False):
-        factors = [brief(factor, 2) for factor in network.factors]
+    for letter, track in zip(LETTERS, lesson.tracks, strict=False):
+        factors = [brief(factor, 2) for factor in track.channels["first_factors"][0, ::-1].tolist()]
         shown = factors if len(factors) < 9 else [*factors[:5], "…", *factors[-2:]]
-        rows.append([letter, " × ".join(shown), brief(float(network.channels["gain"][0]), 2)])
+        rows.append([letter, " × ".join(shown), brief(float(track.channels["gain"][0]), 2)])
     return rows
 
 
 def effects(settings: DepthSettings) -> list[list[str]]:
     """How each network ends without the remedies, and with them."""
 
-    def ending(network: Trained) -> str:
-        run, accuracy = network.run, network.channels["accuracy"][-1]
-        outcome = f"Ends {accuracy:.0f}% right, with a loss of {brief(float(network.channels['loss'][-1]))}"
-        return f"{run.verdict.heading}. {'The numbers overflow' if run.cut_short else outcome}."
+    def ending(run: Run, track: Track) -> str:
+        accuracy, loss = track.channels["accuracy"][-1], float(track.channels["loss"][-1])
+        outcome = f"Ends {accuracy:.0f}% right, with a loss of {brief(loss)}"
+        return f"{track.heading}. {'The numbers overflow' if run.cut_short else outcome}."
 
     pairs = zip(LETTERS, _networks(settings, ()), _networks(settings, settings.remedies()), strict=False)
-    return [[letter, *map(ending, both)] for letter, *both in pairs]
+    return [[letter, ending(*before), ending(*after)] for letter, before, after in pairs]
 
 
-def _networks(settings: DepthSettings, remedies: tuple[str, ...]) -> list[Trained]:
+def _networks(settings: DepthSettings, remedies: tuple[str, ...]) -> list[tuple[Run, Track]]:
     """Each is remembered by itself, so changing one does not train the other two again."""
-    common = settings.for_scenery().without("activations", "weights", *REMEDIES)
     each = zip(map(Case, settings.activations, settings.weights), settings.chosen_rates, strict=True)
-    return [_trained(common, case, rate, remedies) for case, rate in each]
+    return [_trained(settings.training, case, rate, remedies) for case, rate in each]
 
 
 @cached
-@np.errstate(all="ignore")
-def _trained(settings: DepthSettings, case: Case, rate: float, remedies: tuple[str, ...]) -> Trained:
-    data, steps = settings.dataset(), settings.steps
-    keep = np.union1d(np.arange(5), np.linspace(0, 1, FRAMES - 4) ** 1.5 * steps).astype(np.intp)
-    options: dict[str, Any] = {
-        "depth": settings.depth,
-        "optimizer": settings.optimizer,
-        "seed": settings.seed,
-    }
-    run = cases.train(data, case, remedies, rate=rate, steps=steps, keep=keep, **options)
+def _trained(training: Training, case: Case, rate: float, remedies: tuple[str, ...]) -> tuple[Run, Track]:
+    data, options = training.dataset(), training.model_dump(include={"depth", "steps", "seed"})
+    keep = np.union1d(np.arange(5), np.linspace(0, 1, FRAMES - 4) ** 1.5 * training.steps).astype(np.intp)
+    run = cases.train(data, case, remedies, optimizer=training.optimizer, rate=rate, keep=keep, **options)
+    return run, tracks_of([run], of_run=partial(_channels, data))[0]
+
+
+def _channels(data: Dataset, run: Run) -> dict[str, Any]:
     network, params = run.problem, run.params
     assert isinstance(network, Network)
     centres = (np.arange(CELLS) + 0.5) / CELLS
     x, y = (axis.low + centres * (axis.high - axis.low) for axis in labelled.scatter(data).axes)
-    chances = network.probability(params, np.stack(np.meshgrid(x, y), axis=-1))
-    flow = network.flow(params)
-    gain = flow.gain
-    channels = {
+    chances, flow = network.probability(params, np.stack(np.meshgrid(x, y), axis=-1)), network.flow(params)
+    return {
         # Without decay's penalty, so that it can be compared with a run that has none.
         "loss": network.log_loss(params) if network.decay else run.losses,
         "sizes": flow.gradients,
+        "first_sizes": flow.gradients[:1],
+        "first_factors": flow.factors[:1],
         "accuracy": 100 * network.accuracy(params),
-    }
-    channels["first_sizes"] = channels["sizes"][:1]
-    channels |= {
-        "gain": gain,
-        "factor": gain ** (1 / network.depth),
+        "gain": flow.gain,
+        "factor": flow.gain ** (1 / network.depth),
         "regions": (255 * chances).round().astype(np.uint8),
     }
-    return Trained(run, channels, flow.factors[0, ::-1].tolist(), 3 * params.nbytes + 100_000)
 
 
 def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
@@ -200,18 +196,21 @@ def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
         10.0 ** np.ceil(decades.max() + 0.5),
         True,
     )
-    layers = np.arange(1.0, settings.depth + 2)
+    layers = np.arange(1.0, settings.training.depth + 2)
     stills: dict[str, Still] = {
         "layers": figures.flat(
             Axis(
-                f"layer (1 is the first, {settings.depth + 1} the output)", 0.4, layers[-1] + 0.6, whole=True
+                f"layer (1 is the first, {settings.training.depth + 1} the output)",
+                0.4,
+                layers[-1] + 0.6,
+                whole=True,
             ),
             size,
             [],
         ),
-        "regions": labelled.scatter(settings.dataset(), keyed=False),
+        "regions": labelled.scatter(settings.training.dataset(), keyed=False),
         "loss": figures.flat(
-            Axis.clock(settings.steps),
+            Axis.clock(settings.training.steps),
             Axis("loss, no penalty" if settings.decay else "loss", 5e-4, 200, log=True),
             [],
         ),
@@ -240,7 +239,7 @@ def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
             ),
             Panel("Loss curve", "loss", loss),
         ]
-        product = f"Now {settings.depth} layers at ×{{factor:3}} make ×{{gain:3}}"
+        product = f"Now {settings.training.depth} layers at ×{{factor:3}} make ×{{gain:3}}"
         return Card(
             [track], panels, [Board("The product", [[product, "{accuracy:2}% right"]], [76, 24], track=track)]
         )

@@ -6,17 +6,18 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from gdcore import Run, descend, suggest, sweep
-from gdcore.analysis.rates import slider_rates
+from gdcore import Run, descend
 from gdcore.arrays import Array
 from gdcore.numerals import brief, rounded
 from gdcore.recording import thinned
 from gdcore.sweeps import MAX_STEPS
-from gdview import panels
-from gdview.fitting import Fit, FitSettings
-from gdview.scene import Axis, Board, Card, Dials, Ladder, Lesson, Mark, Scene, Scenery, Track
-from gdview.settings import Steps, cached, within
-from gdview.valley import Valley
+from gdview.lessons.line_fit import CAPTION, Fit, FitSwitches, Line
+from gdview.scene import panels
+from gdview.scene.records import Axis, Board, Card, Dials, Ladder, Lesson, Mark, Scenery, Track
+from gdview.scene.tracks import MOST_FRAMES, ladder, tracks_of
+from gdview.settings.cache import cached
+from gdview.settings.fields import Steps, within
+from gdview.settings.records import Settings
 
 PRESETS = {
     "Check by hand": "data=houses&standardise=false&half=true&rates=0.1&steps=10&every=1&at=0",
@@ -27,25 +28,32 @@ BY_HAND = 10  # up to this many rows, each one's prediction and error is shown
 MOST_TABLE_ROWS = 201
 
 
-class LineSettings(FitSettings):
+class LineSettings(Settings):
+    line: Line
     steps: Steps = 1000
     every: Annotated[int, within(1, MAX_STEPS, "Steps between rows")] = 100
+    switches: FitSwitches
 
     def suggest(self) -> tuple[float]:
-        return (suggest(self.fit().problem, self.start_point(), self.steps).good,)
+        return (self.line.suggestion(self.steps).good,)
+
+    def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
+        return self.line.implied(changes)
 
     def listed_steps(self) -> list[int]:
         return sorted({*range(0, self.steps, self.every)[: MOST_TABLE_ROWS - 1], self.steps})
 
-    def run(self, keep: Array | list[int] | None = None) -> Run:
-        return descend(self.fit().problem, self.start_point(), self.chosen_rates[0], self.steps, keep=keep)
+    def run(self, keep: list[int] | None = None) -> Run:
+        return descend(
+            self.line.fit().problem, self.line.start_point(), self.chosen_rates[0], self.steps, keep=keep
+        )
 
 
 def work_through(settings: LineSettings) -> Lesson:
-    fit, common = settings.fit(), settings.for_scenery().without("every")
-    run = settings.run(keep=[*thinned(settings.steps, panels.MOST_FRAMES), *settings.listed_steps()])
-    track = Track.of(run, panels.fit_channels(fit, run.params) | _working(fit, run))
-    return Lesson(Scene(_scenery(common), [track], settings.steps, partial(_ladder, common)), [run])
+    line, steps = settings.line, settings.steps
+    runs = [settings.run(keep=[*thinned(steps, MOST_FRAMES), *settings.listed_steps()])]
+    tracks = tracks_of(runs, line.picture().channels, partial(_working, line.fit()))
+    return Lesson(_scenery(line, steps), tracks, runs, steps, partial(_sliders, line, steps))
 
 
 def progress(settings: LineSettings, run: Run) -> list[list[str]]:
@@ -57,8 +65,8 @@ def progress(settings: LineSettings, run: Run) -> list[list[str]]:
 
 def comparison(settings: LineSettings, run: Run) -> list[list[str]]:
     """Whose answer, in which units, then w, b and the loss."""
-    fit = settings.fit()
-    standard = settings.scaled_fit("standardised").data
+    fit = settings.line.fit()
+    standard = settings.line.source.fit("standardised", settings.line.half).data
     answers = {f"Descent, step {run.steps[-1]:,}": run.params[-1], "scikit-learn, exact": fit.reference}
     original = {who: fit.data.in_original_units(params) for who, params in answers.items()}
     return [
@@ -72,7 +80,6 @@ def _precise(value: Any) -> str:
     return brief(float(value), 8)
 
 
-@np.errstate(all="ignore")
 def _working(fit: Fit, run: Run) -> dict[str, Array]:
     """The numbers in the update from each step, and for a small table in each of its rows."""
     problem, rows = fit.problem, len(fit.data.y)
@@ -96,16 +103,14 @@ def _working(fit: Fit, run: Run) -> dict[str, Array]:
 
 
 @cached
-def _ladder(settings: LineSettings) -> Ladder:
-    fit, start, steps = settings.fit(), settings.start_point(), settings.steps
-    rungs = slider_rates(suggest(fit.problem, start, steps), fit.problem.stability_limit)
-    runs = sweep(fit.problem, start, rungs, steps, keep=thinned(steps, panels.MOST_LADDER_FRAMES))
-    w, b = (_stops(axis) for axis in Valley(fit.problem, start).axes)
+def _sliders(line: Line, steps: int) -> Ladder:
+    picture = line.picture()
+    w, b = map(_stops, picture.surface.contours.axes)
     pairs = np.stack(np.meshgrid(w, b, indexing="ij"), axis=-1).reshape(-1, 2)
-    channels = {"step": np.zeros(1), **panels.fit_channels(fit, pairs)}
+    channels = {"step": np.zeros(1), **picture.channels(pairs)}
     grid = Track("", "", "Fitting by eye", "Make the errors, and so the loss, as small as you can.", channels)
-    tracks = list(map(Track.of, runs, panels.each_fit_channels(fit, runs)))
-    return Ladder(tracks, Dials("Fit by eye", "start", {"w": w, "b": b}, grid))
+    dials = Dials("Fit by eye", "start", {"x": w, "y": b}, picture.surface.names, grid)
+    return replace(ladder(picture.fit.problem, picture.start, steps, of_params=picture.channels), dials=dials)
 
 
 def _stops(axis: Axis) -> Array:
@@ -117,26 +122,32 @@ def _stops(axis: Axis) -> Array:
 
 
 @cached
-def _scenery(settings: LineSettings) -> Scenery:
-    fit = settings.fit()
+def _scenery(line: Line, steps: int) -> Scenery:
+    fit, picture = line.fit(), line.picture()
     rows = len(fit.data.y)
     errors = Mark("stems", fit.points, colour="slope", to=(fit.ends, "line"))
-    data = replace(panels.data_panel(fit, 0, under=[errors], main=True), name="Data, fitted line and errors")
-    share = f"{1 if settings.half else 2}/{rows:,}"
+    data = replace(picture.data_panel(0, under=[errors]), name="Data, fitted line and errors", main=True)
+    share = f"{1 if line.half else 2}/{rows:,}"
     update = Board(
         "This step's update",
         [
             [
                 f"∂L/∂{name} = {share} × Σ {term} = {share} × {{(sum_{name}):6}} = {{slope_{name}:6}}",
-                f"new {name} = {{{name}:6}} − {{rate:6}} × {{(slope_{name}):6}} = {{next_{name}:6}}",
+                f"new {name} = {{{channel}:6}} − {{rate:6}} × {{(slope_{name}):6}} = {{next_{name}:6}}",
             ]
-            for name, term in (("w", "error × x"), ("b", "error"))
+            for name, channel, term in (("w", "x", "error × x"), ("b", "y", "error"))
         ],
         widths=[54, 46],
     )
     return Scenery(
-        panels.fit_stills(fit, settings.start_point(), Axis.clock(settings.steps)),
-        [Card([0], [data, *panels.ground_panels(fit, 0), *panels.loss_panels([0])], [update])],
+        picture.stills(Axis.clock(steps)),
+        [
+            Card(
+                [0],
+                [data, *picture.surface.panels([0], CAPTION, star="minimum"), *panels.loss_panels([0])],
+                [update],
+            )
+        ],
         [panels.VIEW, panels.AXIS],
         below=[_by_hand(fit)] if rows <= BY_HAND else [],
         working=[f"{part}_{name}" for part in ("sum", "slope", "next") for name in "wb"],

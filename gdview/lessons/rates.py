@@ -1,96 +1,116 @@
 """Small, good and too-large learning rates, side by side."""
 
 import math
-from dataclasses import dataclass
 from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdcore import Run, suggest, sweep
-from gdcore.analysis.rates import Suggestion, slider_rates
+from gdcore import Run, sweep
+from gdcore.analysis.rates import Suggestion
 from gdcore.arrays import Array
 from gdcore.numerals import counted, exact, upper_bound
-from gdcore.problems.quadratic import TOLERANCE, Quadratic
+from gdcore.problems.quadratic import TOLERANCE
 from gdcore.recording import thinned
-from gdview import figures, panels
-from gdview.fitting import FitSettings
-from gdview.scene import LETTERS, Axis, Card, Ladder, Lesson, Mark, Panel, Scene, Scenery, Still, Track
-from gdview.settings import cached
+from gdview.lessons.line_fit import CAPTION, FitSwitches, Line
+from gdview.scene import figures, panels
+from gdview.scene.records import LETTERS, Axis, Card, Ladder, Lesson, Mark, Panel, Scenery, Still
+from gdview.scene.tracks import MOST_FRAMES, ladder, tracks_of
+from gdview.settings.cache import cached
+from gdview.settings.fields import Steps
+from gdview.settings.records import Settings
 
 
-class RateSettings(FitSettings):
+class RateSettings(Settings):
+    line: Line
+    steps: Steps = 100
+    switches: FitSwitches
+
     def suggest(self) -> Suggestion:
-        return _outlook(self.for_scenery()).suggestion
+        return self.line.suggestion(self.steps)
+
+    def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
+        return self.line.implied(changes)
 
 
-@dataclass(frozen=True)
-class Outlook:
+class Outlook(NamedTuple):
     """What the curvature says before any step is taken."""
 
-    suggestion: Suggestion
     best: float
     fewest: float  # the steps that the best rate needs
+    lowest: float  # the least rate on the map
     never: float  # the height on the map at which rates that never arrive are shown
-    nbytes: int = 2000
 
 
 def compare_rates(settings: RateSettings) -> Lesson:
-    runs, tracks = _descend(settings, np.array(settings.chosen_rates), panels.MOST_FRAMES)
-    common = settings.for_scenery()
-    return Lesson(Scene(_scenery(common), tracks, settings.steps, partial(_ladder, common)), runs)
+    line, steps = settings.line, settings.steps
+    keep = thinned(steps, MOST_FRAMES)
+    runs = sweep(line.fit().problem, line.start_point(), settings.chosen_rates, steps, keep=keep)
+    tracks = tracks_of(runs, line.picture().channels, partial(_on_the_map, _outlook(line, steps)))
+    return Lesson(_scenery(line, steps), tracks, runs, steps, partial(_slider, line, steps))
 
 
 def out_of_reach(settings: RateSettings) -> str | None:
     """A sentence saying that no rate can arrive in the steps given, if that is so."""
-    fewest = _outlook(settings.for_scenery()).fewest
+    fewest = _outlook(settings.line, settings.steps).fewest
     if fewest <= settings.steps:
         return None
     given, needed = counted(settings.steps, "step"), counted(fewest, "step")
     return f"No rate can converge in {given}: this valley is so narrow that the best needs {needed}."
 
 
-def _descend(settings: RateSettings, chosen: Array, frames: int) -> tuple[list[Run], list[Track]]:
-    fit, steps, never = settings.fit(), settings.steps, _outlook(settings.for_scenery()).never
-    runs = sweep(fit.problem, settings.start_point(), chosen, steps, keep=thinned(steps, frames))
-    needed = fit.problem.quadratic.steps_needed(settings.start_point(), chosen).clip(1)
-    needed[np.isinf(needed)] = never
-    return runs, [
-        Track.of(run, channels | {"rate": chosen[i, None], "needed": needed[i, None]})
-        for i, (run, channels) in enumerate(zip(runs, panels.each_fit_channels(fit, runs), strict=True))
+def _on_the_map(outlook: Outlook, run: Run) -> dict[str, Array]:
+    needed = max(run.verdict.facts.steps_needed or 0, 1)
+    return {
+        "rate": np.array([run.rate]),
+        "needed": np.array([outlook.never if math.isinf(needed) else needed]),
+    }
+
+
+@cached
+def _outlook(line: Line, steps: int) -> Outlook:
+    fit, start = line.fit(), line.start_point()
+    best, lowest = (
+        fit.best_rate(start),
+        min(line.suggestion(steps).small / 5, fit.problem.stability_limit / 1000),
+    )
+    slowest, fewest = fit.problem.quadratic.steps_needed(start, [lowest, best]).tolist()
+    return Outlook(best, fewest, lowest, never=30 * max(slowest, steps))
+
+
+@cached
+def _slider(line: Line, steps: int) -> Ladder:
+    picture, on_the_map = line.picture(), partial(_on_the_map, _outlook(line, steps))
+    return ladder(picture.fit.problem, picture.start, steps, of_params=picture.channels, of_run=on_the_map)
+
+
+@cached
+def _scenery(line: Line, steps: int) -> Scenery:
+    picture = line.picture()
+    cards = [
+        Card(
+            [i],
+            [
+                *picture.surface.panels([i], CAPTION, star="minimum"),
+                picture.data_panel(i),
+                *panels.loss_panels([i]),
+            ],
+        )
+        for i in range(3)
     ]
-
-
-@cached
-def _outlook(settings: RateSettings) -> Outlook:
-    problem, start = settings.fit().problem, settings.start_point()
-    suggestion, best = suggest(problem, start, settings.steps), settings.fit().best_rate(start)
-    slowest, fewest = problem.quadratic.steps_needed(start, [suggestion.small / 5, best]).tolist()
-    return Outlook(suggestion, best, fewest, never=30 * max(slowest, settings.steps))
-
-
-@cached
-def _ladder(settings: RateSettings) -> Ladder:
-    rungs = slider_rates(settings.suggest(), settings.fit().problem.stability_limit)
-    return Ladder(_descend(settings, rungs, panels.MOST_LADDER_FRAMES)[1])
-
-
-@cached
-def _scenery(settings: RateSettings) -> Scenery:
-    fit, start = settings.fit(), settings.start_point()
-    stills = panels.fit_stills(fit, start, Axis.clock(settings.steps))
-    stills["map"] = _map(fit.problem.quadratic, start, settings.steps, _outlook(settings))
     chosen = [Mark("dots", ("rate", "needed"), i, label=f"{LETTERS[i]}: {{rate}}") for i in range(3)]
     return Scenery(
-        stills,
-        [Card([track], panels.fit_panels(fit, track)) for track in range(3)],
+        picture.stills(Axis.clock(steps)) | {"map": _map(line, steps)},
+        cards,
         [panels.VIEW, panels.AXIS],
         below=[Panel("Steps to converge, for every rate", "map", chosen)],
     )
 
 
-def _map(bowl: Quadratic, start: Array, steps: int, outlook: Outlook) -> Still:
+def _map(line: Line, steps: int) -> Still:
+    bowl, start, outlook = line.fit().problem.quadratic, line.start_point(), _outlook(line, steps)
     limit, best, never = bowl.stability_limit, outlook.best, outlook.never
-    x = Axis("learning rate", min(outlook.suggestion.small / 5, limit / 200), 4 * limit, log=True)
+    x = Axis("learning rate", outlook.lowest, 4 * limit, log=True)
     fewest = max(outlook.fewest, 1)
     title = f"steps to arrive within {TOLERANCE:.1%} of the minimum"
     lowest = min(fewest, steps)

@@ -1,7 +1,8 @@
 """The same data raw, centred and standardised: a valley turning into a bowl."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 import numpy as np
 from pydantic import Field
@@ -10,10 +11,13 @@ from gdcore import Run, descend
 from gdcore.data.datasets import Scaling
 from gdcore.numerals import brief, counted, equation, exact, upper_bound
 from gdcore.recording import thinned
-from gdview import panels
-from gdview.fitting import DataSettings, Fit
-from gdview.scene import Axis, Board, Card, Lesson, Scene, Scenery, Still, Track
-from gdview.settings import Steps, cached
+from gdview.lessons.line_fit import CAPTION, HALF, Fit, FitSwitches, LineData, Picture
+from gdview.scene import panels
+from gdview.scene.records import Axis, Board, Card, Lesson, Scenery, Still
+from gdview.scene.tracks import MOST_FRAMES, tracks_of
+from gdview.settings.cache import cached
+from gdview.settings.fields import Steps
+from gdview.settings.records import Record, Settings
 
 PRESETS = {
     "One rate for all": "shared=true&steps=2000",
@@ -25,21 +29,32 @@ ALONG_THE_VALLEYS = 1.3  # radians: with x unscaled, the flat direction is nearl
 START = np.zeros(2)  # the same line in all three: y = 0
 
 
-class ScalingSettings(DataSettings):
-    switches = ("view", "axis")
-
-    steps: Steps = 100
-    shared: bool = Field(False, title="Rates")
+class Scalings(Record):
+    source: LineData
+    half: bool = HALF
     equal: bool = Field(True, title="Equal axis scales")
-    view: Literal["3d", "contours"] = "3d"
-    axis: Literal["linear", "log"] = "linear"
 
     def fits(self) -> list[Fit]:
-        return [self.scaled_fit(scaling) for scaling in SCALINGS]
+        return [self.source.fit(scaling, self.half) for scaling in SCALINGS]
 
-    def suggest(self) -> list[float]:
-        best = [_best(fit) for fit in self.fits()]
-        return [min(best)] * len(best) if self.shared else best
+    @cached
+    def best_rates(self) -> tuple[float, ...]:
+        return tuple(fit.best_rate(START) for fit in self.fits())
+
+    @cached
+    def pictures(self) -> tuple[Picture, ...]:
+        return tuple(Picture(fit, START, equal_scales=self.equal) for fit in self.fits())
+
+
+class ScalingSettings(Settings):
+    scalings: Scalings
+    steps: Steps = 100
+    shared: bool = Field(False, title="Rates")
+    switches: FitSwitches
+
+    def suggest(self) -> tuple[float, ...]:
+        best = self.scalings.best_rates()
+        return (min(best),) * len(best) if self.shared else best
 
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
         typed = [value for key, value in changes.items() if key.startswith("rates.")]
@@ -49,23 +64,18 @@ class ScalingSettings(DataSettings):
 
 
 def compare_scalings(settings: ScalingSettings) -> Lesson:
-    fits, keep = settings.fits(), thinned(settings.steps, panels.MOST_FRAMES)
-    runs = [
-        descend(fit.problem, START, rate, settings.steps, keep=keep)
-        for fit, rate in zip(fits, settings.chosen_rates, strict=True)
-    ]
-    tracks = [
-        Track.of(run, panels.fit_channels(fit, run.params), fit.scaling.capitalize())
-        for fit, run in zip(fits, runs, strict=True)
-    ]
-    return Lesson(Scene(_scenery(settings.for_scenery().without("shared")), tracks, settings.steps), runs)
+    steps, runs, tracks = settings.steps, [], []
+    for picture, rate in zip(settings.scalings.pictures(), settings.chosen_rates, strict=True):
+        runs.append(descend(picture.fit.problem, START, rate, steps, keep=thinned(steps, MOST_FRAMES)))
+        tracks += tracks_of(runs[-1:], picture.channels, name=picture.fit.scaling.capitalize())
+    return Lesson(_scenery(settings.scalings, steps), tracks, runs, steps)
 
 
-def facts(settings: ScalingSettings, runs: list[Run]) -> list[list[str]]:
+def facts(scalings: Scalings, runs: Sequence[Run]) -> list[list[str]]:
     """A row for each fact, with a column for each scaling."""
     columns = []
-    for fit, run in zip(settings.fits(), runs, strict=True):
-        bowl, best = fit.problem.quadratic, _best(fit)
+    for fit, best, run in zip(scalings.fits(), scalings.best_rates(), runs, strict=True):
+        bowl = fit.problem.quadratic
         at_best, here = bowl.steps_needed(START, [best, run.rate]).tolist()
         columns.append(
             {
@@ -84,31 +94,25 @@ def facts(settings: ScalingSettings, runs: list[Run]) -> list[list[str]]:
     return [[fact, *(column[fact] for column in columns)] for fact in columns[0]]
 
 
-def _best(fit: Fit) -> float:
-    return fit.best_rate(START)
-
-
 @cached
-def _scenery(settings: ScalingSettings) -> Scenery:
+def _scenery(scalings: Scalings, steps: int) -> Scenery:
     stills: dict[str, Still] = {}
     cards = []
-    for track, fit in enumerate(settings.fits()):
-        own = panels.fit_stills(fit, START, Axis.clock(settings.steps), equal_scales=settings.equal)
+    for track, picture in enumerate(scalings.pictures()):
+        scaling, bowl = picture.fit.scaling, picture.fit.problem.quadratic
+        own = picture.stills(Axis.clock(steps))
         own["surface"] = replace(own["surface"], azimuth=ALONG_THE_VALLEYS)
         # All three start from the same loss and end at the same one, so they share the loss axes.
-        keys = {key: key if key in {"loss", "excess"} else f"{key} {fit.scaling}" for key in own}
+        keys = {key: key if key in {"loss", "excess"} else f"{key} {scaling}" for key in own}
         stills |= {keys[key]: still for key, still in own.items()}
         shown = [
-            replace(panel, still=keys[panel.still]) for panel in panels.fit_panels(fit, track, click=None)
+            *picture.surface.panels([track], CAPTION, star="minimum", click=None),
+            picture.data_panel(track),
         ]
-        bowl = fit.problem.quadratic
-        shape = [
-            f"condition number {brief(bowl.condition_number)}",
-            f"stability limit {upper_bound(bowl.stability_limit, digits=4)}",
-        ]
+        shown = [replace(panel, still=keys[panel.still]) for panel in (*shown, *panels.loss_panels([track]))]
+        limit = upper_bound(bowl.stability_limit, digits=4)
+        shape = [f"condition number {brief(bowl.condition_number)}", f"stability limit {limit}"]
         cards.append(
-            Card(
-                [track], shown, [Board(f"Shape, {fit.scaling}", [shape], [52, 48], track=track, answer=True)]
-            )
+            Card([track], shown, [Board(f"Shape, {scaling}", [shape], [52, 48], track=track, answer=True)])
         )
     return Scenery(stills, cards, [panels.VIEW, panels.AXIS])

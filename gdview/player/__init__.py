@@ -5,22 +5,21 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from gdview.scene import Scene
-from gdview.settings import Settings
+from gdview.scene.records import Lesson
+from gdview.settings.records import Settings
 
 WEB = Path(__file__).with_name("web")
 
 
-def motion(scene: Scene, settings: Settings, replays: int = 0) -> dict[str, object]:
+def motion(lesson: Lesson, settings: Settings, replays: int = 0) -> dict[str, object]:
     """All that the player needs besides scenery and ladder. It starts from the top whenever `replays` changes."""
     return {
-        "scenery": scene.scenery.digest,
-        "tracks": scene.tracks,
-        "steps": scene.steps,
+        "tracks": lesson.tracks,
+        "steps": lesson.steps,
         "at": settings.at,
         "present": settings.present,
         "replays": replays,
-        "switches": {key: getattr(settings, key) for key in settings.switches},
+        "switches": dict(settings.switches),
         "link": settings.shared_link(),
     }
 

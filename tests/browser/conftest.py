@@ -71,6 +71,36 @@ class Lab:
         started.value.save_as(file)
         return file
 
+    def paste(self, text):
+        self.press("Use your own data…")
+        self.page.get_by_role("tab", name="Paste").click()
+        self.page.get_by_label("Cells copied").fill(text)
+        self.press("Read the text")
+        self.says("rows used")
+
+    def fit(self):
+        self.press("Fit this data")
+        self.links("data", "own")
+        expect(self.page.get_by_role("dialog")).to_have_count(0)
+
+    def upload(self, name, content):
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
+        self.page.locator("input[type=file]").first.set_input_files(file)
+
+    def edit_cell(self, across, was, text):
+        """In the second row of the dialog's grid, at this share of its width."""
+        grid, cell = self.page.get_by_test_id("stDataFrame"), self.page.locator(".gdg-input")
+        for _ in range(20):  # the grid is a canvas, and does not say when its columns have found their widths
+            self.page.wait_for_timeout(500)
+            grid.dblclick(position={"x": across * grid.bounding_box()["width"], "y": 82})
+            with suppress(Timeout):
+                if cell.input_value(timeout=2000) == was:
+                    break
+                cell.press("Escape")
+        cell.fill(text)
+        self.settle()
+        cell.press("Enter")
+
     def go(self, title):
         self.page.get_by_role("link", name=title, exact=True).first.click()
         expect(self.page.locator(".gd-lead h1")).to_have_text(title)
@@ -122,7 +152,7 @@ def browser(playwright):
 def open_lab(browser, server):
     contexts, faults = [], []
 
-    def open_lab(path="/", *, at=server, using=browser, script=None, **options):
+    def open_lab(path="/", *, at=server, using=browser, script=None, allowed=(), **options):
         options = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"} | options
         contexts.append(using.new_context(**options))
         page = contexts[-1].new_page()
@@ -140,7 +170,12 @@ def open_lab(browser, server):
         page.on("websocket", watch)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on(
-            "console", lambda line: line.type == "error" and faults.append(f"{line.text} {line.location}")
+            "console",
+            lambda line: (
+                line.type == "error"
+                and not any(words in line.text for words in allowed)
+                and faults.append(f"{line.text} {line.location}")
+            ),
         )
         if script:
             page.add_init_script(script)

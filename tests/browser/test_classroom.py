@@ -5,10 +5,13 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode, urlsplit
 
+import numpy as np
+
 from benchmarks.classroom import HEAVIEST
 from benchmarks.rig import ROOT
 from benchmarks.student import Student
-from gdview.draft import Draft
+from gdcore.data.datasets import Dataset
+from gdview.settings.tables import OwnData
 
 
 def finish(work):
@@ -23,7 +26,7 @@ def test_every_link_in_the_lecture_and_the_homework_opens(server):
         async with Student(server.port, urlsplit(link).path[1:], urlsplit(link).query) as student:
             await student.run()
             return student.errors or (
-                [] if any(b"gdlab_motion" in m for m in student.received) else ["no player"]
+                [] if any(b"gdlab_picture" in m for m in student.received) else ["no player"]
             )
 
     assert len(links) > 15
@@ -63,9 +66,8 @@ def test_a_run_that_brings_an_outdated_address_undoes_no_edit(server):
 
 def test_no_visitors_data_reaches_another(server):
     def link(name):
-        draft = Draft()
-        draft.load({name: [1, 2, 4], "y": [3, 5, 6]})
-        return urlencode({"data": "own", "table": draft.own.token})
+        own = OwnData.of(Dataset(np.array([[1.0], [2], [4]]), np.array([3.0, 5, 6]), (name,), "y"))
+        return urlencode({"data": "own", "table": own.token})
 
     async def seen(query):
         async with Student(server.port, "", query) as student:

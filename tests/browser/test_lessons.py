@@ -98,7 +98,7 @@ def test_many_changes_of_setting_and_page_leave_no_surface_blank(open_lab):
 def test_own_classes_are_singled_out_and_fitted(open_lab):
     lab = open_lab("/classify")
     lab.press("No minimum")
-    lab.says("no minimum exists")
+    lab.says("has no minimum")
     lab.press("Add a penalty")
     lab.says("Arrives within")
     lab.press("Use your own data…")

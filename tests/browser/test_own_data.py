@@ -1,25 +1,16 @@
 import io
-from contextlib import suppress
 from urllib.parse import urlsplit
 
 import openpyxl
-from playwright.sync_api import TimeoutError as Timeout
 from playwright.sync_api import expect
 
 HEADERS = ["floor area", "monthly rent"]
 
 
-def upload(lab, name, content):
-    lab.page.locator("input[type=file]").first.set_input_files(
-        {"name": name, "mimeType": "text/plain", "buffer": content}
-    )
-
-
 def test_an_upload_is_explained_fitted_and_follows_the_visitor_alone(open_lab):
     lab = open_lab("/line")
     lab.press("Use your own data…")
-    upload(
-        lab,
+    lab.upload(
         "flats.csv",
         f"Flats, 2024\n\nid;{';'.join(HEADERS)}\n1;1,5;4\n2;2,5;6\n3;n/a;7\n4;4,5;10\n".encode(),
     )
@@ -34,7 +25,7 @@ def test_an_upload_is_explained_fitted_and_follows_the_visitor_alone(open_lab):
     expect(lab.player).to_contain_text(HEADERS[1])
 
     lab.press("Change your data…")
-    upload(lab, "photo.png", b"\x89PNG\r\n\x1a\n\0\0")
+    lab.upload("photo.png", b"\x89PNG\r\n\x1a\n\0\0")
     lab.says("The lesson keeps the data that it had.")
     lab.page.keyboard.press("Escape")
     lab.type("Rate A", "0.3")
@@ -64,7 +55,7 @@ def test_a_table_is_pasted_typed_or_taken_from_another_sheet(open_lab):
     lab.choose("Decimal mark", "comma")
     lab.says("the decimal mark is a comma")
     lab.page.get_by_role("tab", name="Upload").click()
-    upload(lab, "marks.xlsx", file.getvalue())
+    lab.upload("marks.xlsx", file.getvalue())
     lab.choose("Sheet", "Second")
     lab.says("This is the sheet “Second”")
     lab.press("Fit this data")
@@ -79,17 +70,7 @@ def test_edits_to_the_small_table_count_without_being_read_first(open_lab):
     lab = open_lab("/scaling")
     lab.press("Use your own data…")
     lab.page.get_by_role("tab", name="Type").click()
-    grid, cell = lab.page.get_by_test_id("stDataFrame"), lab.page.locator(".gdg-input")
-    for _ in range(20):  # the grid is a canvas, and does not say when its columns have found their widths
-        lab.page.wait_for_timeout(500)
-        grid.dblclick(position={"x": 0.8 * grid.bounding_box()["width"], "y": 82})
-        with suppress(Timeout):
-            if cell.input_value(timeout=2000) == "4.1":
-                break
-            cell.press("Escape")
-    cell.fill("50")
-    lab.settle()
-    cell.press("Enter")
+    lab.edit_cell(0.8, "4.1", "50")
     expect(lab.page.get_by_role("dialog").locator(".gd-table")).to_contain_text("250")
     lab.press("Fit this data")
     lab.says("y = -2.55 x + 22.9")  # through (1, 2), (2, 50), (3, 5.9) and (4, 8.2)
@@ -102,9 +83,9 @@ def test_a_preset_only_borrows_its_data_and_going_back_retraces_the_pages(open_l
     lab.links("data", "houses")
     lab.go("Scaling").links("data", "years")
     paths = []
-    for axis in ("BMI", "size (1000 sq ft)", "year, standardised"):
+    for axis in ("size (1000 sq ft)", "year, standardised", "Which ball"):
         lab.page.go_back()
-        expect(lab.player).to_contain_text(axis)
+        expect(lab.page.get_by_test_id("stMain")).to_contain_text(axis)
         lab.page.wait_for_selector("[data-test-script-state=notRunning]")
         paths.append((urlsplit(lab.page.url).path, lab.query.get("data")))
-    assert paths == [("/scaling", None), ("/line", "houses"), ("/line", "years")]
+    assert paths == [("/line", "houses"), ("/line", "years"), ("/", "years")]

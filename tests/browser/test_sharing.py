@@ -8,16 +8,6 @@ from playwright.sync_api import expect
 from gdview import cli
 
 
-def paste(lab, text):
-    lab.press("Use your own data…")
-    lab.page.get_by_role("tab", name="Paste").click()
-    lab.page.get_by_label("Cells copied").fill(text)
-    lab.press("Read the text")
-    lab.says("rows used")
-    lab.press("Fit this data")
-    lab.links("data", "own")
-
-
 def test_the_presenter_keeps_the_answers_back_and_follows_a_clicker(open_lab):
     lab = open_lab("/?present=true", reduced_motion="no-preference")
     keys = lab.page.keyboard
@@ -50,7 +40,8 @@ def test_the_presenter_lets_the_class_work_the_first_step(open_lab):
 
 def test_a_copied_link_brings_the_step_the_view_and_a_small_table(open_lab):
     lab = open_lab("/line?steps=40", permissions=["clipboard-read"])
-    paste(lab, "hours;marks\n1;2,5\n2;4\n4;9")
+    lab.paste("hours;marks\n1;2,5\n2;4\n4;9")
+    lab.fit()
     assert "table" not in lab.query
     lab.press("Contours")
     lab.page.get_by_role("slider", name="Step").fill("7")
@@ -64,7 +55,8 @@ def test_a_copied_link_brings_the_step_the_view_and_a_small_table(open_lab):
 
 def test_a_large_table_travels_in_a_saved_lesson(open_lab):
     lab = open_lab("/scaling?steps=33")
-    paste(lab, "dose,effect\n" + "\n".join(f"{i * i % 97},{3 * (i * i % 97) + 2}" for i in range(600)))
+    lab.paste("dose,effect\n" + "\n".join(f"{i * i % 97},{3 * (i * i % 97) + 2}" for i in range(600)))
+    lab.fit()
     lab.press("Copy link")
     lab.says("too large for a link")
     file = lab.download("Save lesson")

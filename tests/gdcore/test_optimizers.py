@@ -8,7 +8,7 @@ from pytest import approx
 
 from gdcore import Formula, InputError, LeastSquares, descend, schedules, sweep
 from gdcore.optimizers import OPTIMIZERS, Adagrad, Adam, AdamW, Momentum, RMSprop
-from gdview.methods import about
+from gdview.lessons.methods import about
 
 TORCH = json.loads((Path(__file__).parent / "reference" / "torch.json").read_text())
 PROBLEMS = {"line": LeastSquares(TORCH["x"], TORCH["y"]), "rosenbrock": Formula("(1-x)^2 + 100(y-x^2)^2")}

@@ -1,6 +1,13 @@
+import json
+from contextlib import nullcontext
+from importlib import import_module
 from urllib.parse import parse_qsl
 
 import pytest
+
+from gdview.ui import request
+from gdview.ui.elements import Button, Delivery, Download, Field, Table, Text
+from gdview.visit.tab import Tab
 
 
 @pytest.fixture
@@ -13,3 +20,86 @@ def link():
         return settings
 
     return link
+
+
+class Visitor:
+    """A host with no browser. It lists a page's elements, and plays the browser's part in keeping the tab."""
+
+    def __init__(self, page, query=""):
+        self.tab, self.page, self.query = Tab(), page, query
+        self.kept, self.files, self.count = None, {}, 0
+        self.request()
+
+    def add(self, element):
+        self.elements.append(element)
+
+    def group(self, group):
+        self.elements.append(group)
+        return nullcontext()
+
+    def request(self, **message):
+        self.count, self.elements = self.count + 1, []
+        self.tab.receive([{"number": self.count, "page": self.page, **message}])
+        request.show(
+            self.page, import_module(f"pages.{self.page}").show, self.tab, self, dict(parse_qsl(self.query))
+        )
+        reply = {}
+        for content in (each.content for each in self.all(Delivery)):
+            reply |= json.loads(content[4 : 4 + int.from_bytes(content[:4], "little")])["reply"]
+        self.query, self.kept = reply.get("query", self.query), reply.get("kept", self.kept)
+        self.files |= reply.get("files", {})
+        if "wanted" in reply:
+            return self.request(files={name: self.files.get(name) for name in reply["wanted"]})
+        return self.open(*reply["going"]) if reply.get("going") else self
+
+    def open(self, page, query):
+        self.page = page
+        return self.request(open=query)
+
+    def go(self, page):
+        self.page = page
+        return self.request()
+
+    def be_forgotten(self):
+        """As when the server restarts. Under another secret, the server has none of this tab's files."""
+        self.tab = Tab()
+        return self.request(open=self.query, kept=self.kept | {"secret": self.tab.kept.secret})
+
+    def all(self, kind):
+        return [element for element in self.elements if isinstance(element, kind)]
+
+    def field(self, label):
+        return [field for field in self.all(Field) if field.label.startswith(label)][-1]
+
+    def set(self, label, value):
+        self.field(label).on_change(value)
+        return self.request()
+
+    def press(self, label):
+        next(button for button in self.all(Button) if button.label.startswith(label)).on_click()
+        return self.request()
+
+    def download(self, label):
+        return next(each for each in self.all(Download) if each.label == label).make()
+
+    def bring(self, given):
+        self.press("Use your" if not self.tab.kept.data.get("line", {}).get("own") else "Change your")
+        return self.set("CSV" if isinstance(given, bytes) else "Cells copied", given)
+
+    @property
+    def link(self):
+        return dict(parse_qsl(self.query))
+
+    @property
+    def complaints(self):
+        return " ".join(text.text for text in self.all(Text) if text.style == "complaint")
+
+    @property
+    def words(self):
+        cells = [cell for table in self.all(Table) for row in table.rows for cell in row]
+        return " ".join([*(f"{text.opening} {text.text} {text.closing}" for text in self.all(Text)), *cells])
+
+
+@pytest.fixture
+def visit():
+    return Visitor

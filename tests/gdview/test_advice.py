@@ -5,8 +5,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from gdview import advice, export
+from gdview.lessons import advice
 from gdview.lessons.catalogue import LESSONS
+from gdview.player import offline
 
 
 @pytest.mark.parametrize(
@@ -35,9 +36,9 @@ from gdview.lessons.catalogue import LESSONS
     ],
 )
 def test_try_it_keeps_its_promise(link, track, keys):
-    build, settings = LESSONS[urlsplit(link).path[1:] or "rates"].build, export.settings_at(link)
+    build, settings = LESSONS[urlsplit(link).path[1:] or "rates"].build, offline.settings_at(link)
     before = build(settings).runs[track]
-    text, edit, _ = advice.offer(settings, before, track)
+    text, edit = advice.offer(settings, before, track)
     assert set(edit) == {f"rates.{track}", *keys}
     after = build(settings.edited(edit)).runs[track]
     if promised := re.search(r"converges at step ([\d,]+)", text):
@@ -48,5 +49,5 @@ def test_try_it_keeps_its_promise(link, track, keys):
 
 
 def test_a_typed_well_opens_with_rates_that_work():
-    settings = export.settings_at("/optimizers?landscape=typed").edited({"formula": "-exp(-x^2-y^2)"})
+    settings = offline.settings_at("/optimizers?landscape=typed").edited({"formula": "-exp(-x^2-y^2)"})
     assert LESSONS["optimizers"].build(settings).runs[0].verdict.kind == "converged"

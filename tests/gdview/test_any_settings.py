@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 from gdcore import InputError
 from gdcore.data.datasets import Dataset
 from gdcore.data.landscapes import CURVES
-from gdview import player, saved
+from gdview import player
+from gdview.lessons import advice
 from gdview.lessons.catalogue import LESSONS
 from gdview.lessons.race.settings import TITLES
-from gdview.own import OwnData
-from gdview.wire import pack
+from gdview.scene.wire import pack
+from gdview.settings.tables import OwnData
+from gdview.visit import saved
 
 
 def words(*options):
@@ -107,25 +109,34 @@ TABLES = st.sampled_from(
 @pytest.mark.parametrize("name", LESSONS)
 @given(st.data(), TABLES)
 def test_any_link_gives_a_picture_or_a_message(name, data, table):
-    _, kind, build = LESSONS[name]
-    known = {key: values for key, values in VALUES.items() if key in kind.model_fields}
+    _, kind, build, _ = LESSONS[name]
+    known = {key: values for key, values in VALUES.items() if key in kind.link_fields()}
     query = data.draw(st.fixed_dictionaries({}, optional=known))
     if query.get("data") == "own":
-        query["own"] = OwnData(
+        query["own"] = OwnData.of(
             Dataset(np.array(table[0], float)[:, None], np.array(table[1], float), ("x",), "y")
         )
     try:
         chosen, _ = kind.from_link(query)
         lesson = build(chosen)
-        ladder = lesson.scene.ladder() if lesson.scene.ladder else None
+        ladder = lesson.ladder() if lesson.ladder else None
     except InputError as error:
         sentences = [str(error)]
     else:
-        sentences = [run.verdict.message for run in lesson.runs]
+        offers = [
+            advice.offer(chosen, run, track)
+            for track, run in enumerate(lesson.runs)
+            if name != "depth" or lesson.steps < 20
+        ]
+        sentences = [f"{run.verdict.reason} {run.verdict.explanation}" for run in lesson.runs]
+        sentences += [offer.text for offer in offers]
+        for offer in offers[:1]:
+            build(chosen.edited(offer.edit or {}))  # which must not be refused
         sentences += [track.reason for track in (ladder.tracks if ladder else ())]
-        assert pack(player.motion(lesson.scene, chosen))
-        for axis in (axis for still in lesson.scene.scenery.stills.values() for axis in still.axes):
+        assert pack(player.motion(lesson, chosen))
+        for axis in (axis for still in lesson.scenery.stills.values() for axis in still.axes):
             assert (0 if axis.log else -np.inf) < axis.low < axis.high < np.inf, axis
-        page, stored = saved.read(saved.write(chosen).encode())
+        page, stored, own = saved.read(saved.write(chosen).encode())
+        stored |= {"own": own} if own else {}
         assert (page, kind.from_link(stored)[0].link()) == (name, chosen.link())
     assert not [text for text in sentences if re.search(r"\b(nan|inf|None|undefined%)\b|np\.", text)]

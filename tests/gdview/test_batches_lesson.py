@@ -6,19 +6,19 @@ from gdview.lessons.batches import PRESETS, BatchSettings, compare_batches
 
 
 def test_each_batch_contour_is_level_on_the_rows_that_are_lit(link):
-    for track in compare_batches(link(BatchSettings, "steps=20&standardise=false")).scene.tracks[1:]:
+    for track in compare_batches(link(BatchSettings, "steps=20&standardise=false")).tracks[1:]:
         c = track.channels
-        errors = c["ring_w"][..., None] * c["lit_x"][:, None] + c["ring_b"][..., None] - c["lit_y"][:, None]
+        errors = c["ring_x"][..., None] * c["lit_x"][:, None] + c["ring_y"][..., None] - c["lit_y"][:, None]
         losses = np.mean(errors**2, axis=-1)
         # One row's contour is two straight lines, whose drawn ends are joined far outside the frame.
         near = slice(None) if c["lit_x"].shape[1] > 1 else [0, 18, 36]
         assert losses[:, near] / c["batch_loss"][:, None] == pytest.approx(1)
-        assert c["ring_w"][:, 0] == pytest.approx(c["w"])
+        assert c["ring_x"][:, 0] == pytest.approx(c["x"])
 
 
 def test_by_rows_seen_all_three_get_the_same_work(link):
     lesson = compare_batches(link(BatchSettings, PRESETS["Fair cost"]))
-    assert [track.channels["step"][-1] for track in lesson.scene.tracks] == [884] * 3
+    assert [track.channels["step"][-1] for track in lesson.tracks] == [884] * 3
     assert [run.method.steps for run in lesson.runs] == [2, 56, 884]
 
 
@@ -28,7 +28,7 @@ def test_decay_removes_the_noise_floor(link):
     )
     assert [run.verdict.kind for run in floor.runs] == ["converged", "noisy", "noisy"]
     assert [run.verdict.kind for run in decayed.runs] == ["converged"] * 3
-    for before, after in zip(floor.scene.tracks[1:], decayed.scene.tracks[1:], strict=True):
+    for before, after in zip(floor.tracks[1:], decayed.tracks[1:], strict=True):
         for key in ("excess", "seed1_excess", "seed2_excess"):
             assert after.channels[key][-20:].mean() < before.channels[key][-20:].mean() / 30
 

@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 
 from gdcore.data.datasets import Dataset
-from gdview.draft import Draft
 from gdview.lessons import classify
 from gdview.lessons.classify import PRESETS
 from gdview.lessons.classify.settings import ClassifySettings
-from gdview.own import Choice, OwnData
+from gdview.settings.tables import OwnData
 
 
 @pytest.mark.parametrize("query", ["", PRESETS["Two features"], "data=blobs", "l2=0.1"])
@@ -19,15 +18,16 @@ def test_three_rates_earn_their_labels_and_the_good_one_agrees_with_scikit_learn
         "Too large",
     ]
     _, good, _, reference = (
-        [float(cell) for cell in row[1:-1]] for row in classify.comparison(settings, lesson.runs)
+        [float(cell) for cell in row[1:-1]]
+        for row in classify.comparison(settings.descent.classes, lesson.runs)
     )
     assert good == pytest.approx(reference, abs=2e-4)
-    assert len(lesson.scene.ladder().tracks) >= 100
+    assert len(lesson.ladder().tracks) >= 100
 
 
 def test_separable_classes_have_no_minimum_until_the_penalty_gives_them_one(link):
     bare, cured = (link(ClassifySettings, PRESETS[key]) for key in ("No minimum", "The penalty cures it"))
-    assert "no minimum exists" in classify.watch(bare)
+    assert "has no minimum" in classify.watch(bare.descent)
     assert [classify.classify(each).runs[1].verdict.kind for each in (bare, cured)] == [
         "no_minimum",
         "converged",
@@ -36,7 +36,7 @@ def test_separable_classes_have_no_minimum_until_the_penalty_gives_them_one(link
 
 def test_the_drawn_lines_are_where_the_probability_is_a_half_a_tenth_and_nine_tenths(link):
     lesson = classify.classify(link(ClassifySettings, PRESETS["Two features"] + "&standardise=false"))
-    (w1, w2, b), channels = lesson.runs[1].params[-1], lesson.scene.tracks[1].channels
+    (w1, w2, b), channels = lesson.runs[1].params[-1], lesson.tracks[1].channels
     for name, probability in (("curve", 0.5), ("unlikely", 0.1), ("likely", 0.9)):
         logits = w1 * channels[f"{name}_x"][-1] + w2 * channels[f"{name}_y"][-1] + b
         assert 1 / (1 + np.exp(-logits)) == pytest.approx(probability)
@@ -45,22 +45,14 @@ def test_the_drawn_lines_are_where_the_probability_is_a_half_a_tenth_and_nine_te
 @pytest.mark.parametrize(("rows", "sampled"), [(10_000, False), (10_001, True)])
 def test_past_ten_thousand_rows_it_fits_a_sample_and_says_so(link, rows, sampled):
     x = np.linspace(-2, 2, rows)
-    own = OwnData(Dataset(x[:, None], 1.0 * (x > np.sin(np.arange(rows))), ("x",), "y"))
+    own = OwnData.of(Dataset(x[:, None], 1.0 * (x > np.sin(np.arange(rows))), ("x",), "y"))
     settings = link(ClassifySettings, "data=own&steps=5", own=own)
-    assert settings.task().problem.rows == 10_000
-    assert ("sample of 10,000 of your 10,001" in classify.watch(settings)) == sampled
-
-
-def test_three_classes_ask_which_to_set_against_the_rest():
-    draft = Draft(classes=True)
-    draft.load("mass,kind\n1.5,cat\n9,dog\n2,hen\n4,cat\n3.5,dog\n1,hen")
-    assert "against the rest" in draft.problem
-    draft.choose(Choice(("mass",), "kind", "dog"))
-    assert draft.own.dataset.y.tolist() == [0, 1, 0, 0, 1, 0]
+    assert settings.descent.problem.rows == 10_000
+    assert ("sample of 10,000 of your 10,001" in classify.watch(settings.descent)) == sampled
 
 
 @pytest.mark.parametrize(("query", "hopeless"), [("standardise=false", True), ("", False)])
 def test_raw_units_are_blamed_when_no_rate_arrives(link, query, hopeless):
     settings = link(ClassifySettings, query)
-    assert classify.out_of_reach(settings) == hopeless
+    assert classify.out_of_reach(settings.descent) == hopeless
     assert any(run.verdict.kind == "converged" for run in classify.classify(settings).runs) != hopeless

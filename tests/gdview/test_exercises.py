@@ -15,9 +15,9 @@ from gdview.exercises import EXERCISES, pose
 from gdview.exercises.lessons import address, runs
 from gdview.exercises.preview import preview
 from gdview.exercises.questions import Choice
-from gdview.exercises.sitting import ExerciseSettings, Sitting
+from gdview.exercises.settings import ExerciseSettings
 from gdview.exercises.typed import read_number
-from gdview.wire import pack
+from gdview.scene.wire import pack
 
 # The slow exercises are tried on fewer than the usual 30.
 SEEDS = {"deep-network": 2, "one-row": 6, "what-moves": 10, "start": 8, "adam": 10}
@@ -158,7 +158,7 @@ def test_the_best_loss_is_the_variance_that_the_line_cannot_explain():
 def test_halving_the_loss_leaves_the_slope_as_it_was():
     for question in questions("half"):
         given_slope = numbers(question.text)[0]
-        assert question.settings.half
+        assert question.settings.line.half
         assert question.answer == approx(best_line(question)[0], rel=1e-3)
         assert question.mark(str(given_slope)).right
         assert "halves the loss" in told(question, given_slope / 2)
@@ -295,7 +295,7 @@ def test_the_picture_before_an_answer_has_no_run_no_verdict_and_no_best_line(key
     (track,) = scene.tracks
     assert (track.rate, track.kind, track.heading, track.reason, scene.ladder) == ("", "", "", "", None)
     assert {len(values) for values in track.channels.values()} == {1}
-    assert not re.search(rb"best|minimum|limit", pack(scene.scenery))
+    assert not re.search(rb"best|minimum|limit", b"".join(block for _, block in pack(scene.scenery)))
 
 
 def test_the_right_option_is_in_no_particular_place():
@@ -350,32 +350,6 @@ def test_whatever_is_typed_for_a_rate_is_run_or_refused(text):
         except InputError:
             continue
         assert runs(result.settings)[0].rate == read_number(text)
-
-
-def test_the_first_answer_that_can_be_marked_stands_for_that_seed_only(link):
-    sitting, settings = Sitting(), link(ExerciseSettings, "exercise=largest-rate&seed=3")
-    for refused, words in (("soon", "“soon” cannot be read"), ("-1", "greater than zero")):
-        sitting.commit(settings, refused)
-        assert words in sitting.take_complaint()
-    assert sitting.results(3) == {}
-    sitting.commit(settings, "77")
-    sitting.commit(settings, str(settings.question.answer))
-    assert not sitting.result("largest-rate", 3).right
-    assert sitting.results(4) == {}
-
-
-def test_next_passes_over_answered_exercises_and_goes_round(link):
-    sitting, last = Sitting(), link(ExerciseSettings, "exercise=deep-network&seed=3")
-    assert sitting.following(last) == "one-step"
-    sitting.commit(last.edited({"exercise": "one-step"}), "1")
-    assert sitting.following(last) == "step-length"
-
-
-def test_the_shown_run_can_be_edited_without_changing_the_result():
-    sitting, result = Sitting(), pose("line-step", 0).mark("1")
-    sitting.watch(result).edit({"rates.0": "0.002"})
-    assert sitting.watch(result).settings.rates == sitting.watch(result).settings.rates == (0.002,)
-    assert result.settings == pose("line-step", 0).settings
 
 
 def test_a_link_without_a_seed_gets_a_fresh_one_and_bad_values_are_named(link):

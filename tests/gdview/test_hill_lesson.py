@@ -18,7 +18,7 @@ def test_the_presets_show_all_five_behaviours(link):
 
 
 def test_the_tangent_and_the_arrow_belong_to_the_step(link):
-    first = {name: values[0] for name, values in roll(link(HillSettings)).scene.tracks[0].channels.items()}
+    first = {name: values[0] for name, values in roll(link(HillSettings)).tracks[0].channels.items()}
     assert np.diff(first["tangent_y"]) / np.diff(first["tangent_x"]) == pytest.approx(20)
     assert (first["step_x"].tolist(), first["drop_y"].tolist()) == ([10, 6], [100, 36])
 
@@ -26,14 +26,14 @@ def test_the_tangent_and_the_arrow_belong_to_the_step(link):
 @pytest.mark.parametrize("curve", TITLES)
 def test_every_curve_brings_its_own_start_and_over_a_hundred_rates(link, curve):
     settings = link(HillSettings, "start=11&rates=0.9").edited({"curve": curve})
-    assert settings.range[0] < settings.start[0] < settings.range[1]
-    assert len(roll(settings).scene.ladder().tracks) >= 100
+    assert settings.hill.range[0] < settings.hill.start[0] < settings.hill.range[1]
+    assert len(roll(settings).ladder().tracks) >= 100
 
 
 def test_a_new_formula_keeps_the_start_unless_it_has_no_value_there(link):
     settings = link(HillSettings, "curve=typed&start=-2")
-    assert settings.edited({"formula": "x^4"}).start == (-2,)
-    assert settings.edited({"formula": "ln(x)"}).start[0] > 0
+    assert settings.edited({"formula": "x^4"}).hill.start == (-2,)
+    assert settings.edited({"formula": "ln(x)"}).hill.start[0] > 0
 
 
 def test_a_step_out_of_the_domain_ends_the_run_with_that_reason(link):
@@ -42,7 +42,7 @@ def test_a_step_out_of_the_domain_ends_the_run_with_that_reason(link):
 
 
 def test_a_pole_does_not_flatten_the_curve(link):
-    scenery = roll(link(HillSettings, "curve=typed&formula=tan(x)&start=1")).scene.scenery
+    scenery = roll(link(HillSettings, "curve=typed&formula=tan(x)&start=1")).scenery
     assert scenery.stills["hill"].axes[1].high < 40
 
 

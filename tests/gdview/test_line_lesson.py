@@ -5,8 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from gdview import downloads
-from gdview.lessons import line
+from gdview.lessons import line, line_downloads
 from gdview.lessons.line import LineSettings
 
 
@@ -21,7 +20,7 @@ def test_the_table_and_the_comparison_give_the_published_numbers(link):
 
 
 def test_a_step_on_two_houses_matches_the_sums_done_by_hand(link):
-    channels = line.work_through(link(LineSettings, line.PRESETS["Check by hand"])).scene.tracks[0].channels
+    channels = line.work_through(link(LineSettings, line.PRESETS["Check by hand"])).tracks[0].channels
     names = ["error0", "error1", "sum_w", "sum_b", "slope_w", "slope_b", "next_w", "next_b", "sum_squares"]
     assert [channels[name][0] for name in names] == pytest.approx(
         [-300, -500, -1300, -800, -650, -400, 65, 40, 340_000]
@@ -29,9 +28,9 @@ def test_a_step_on_two_houses_matches_the_sums_done_by_hand(link):
 
 
 def test_each_guess_by_eye_has_the_loss_of_its_line(link):
-    dials = line.work_through(link(LineSettings, "data=houses&standardise=false")).scene.ladder().dials
-    w, b = dials.values["w"][7], dials.values["b"][30]
-    loss = dials.grid.channels["loss"][7 * len(dials.values["b"]) + 30]
+    dials = line.work_through(link(LineSettings, "data=houses&standardise=false")).ladder().dials
+    w, b = dials.values["x"][7], dials.values["y"][30]
+    loss = dials.grid.channels["loss"][7 * len(dials.values["y"]) + 30]
     assert loss == pytest.approx(((w + b - 300) ** 2 + (2 * w + b - 500) ** 2) / 2)
 
 
@@ -40,8 +39,8 @@ def test_each_guess_by_eye_has_the_loss_of_its_line(link):
 )
 def test_the_script_reproduces_the_csv(link, query, tmp_path):
     settings = link(LineSettings, query)
-    (tmp_path / "descent.py").write_text(downloads.script(settings))
+    (tmp_path / "descent.py").write_text(line_downloads.script(settings))
     printed = np.loadtxt(io.BytesIO(subprocess.check_output([sys.executable, tmp_path / "descent.py"])))
-    every_step = np.loadtxt(io.StringIO(downloads.every_step(settings)), delimiter=",", skiprows=1)
+    every_step = np.loadtxt(io.StringIO(line_downloads.every_step(settings)), delimiter=",", skiprows=1)
     assert len(every_step) == settings.steps + 1 == printed[-1, 0] + 1
     np.testing.assert_allclose(every_step[printed[:, 0].astype(int)], printed, rtol=1e-10)

@@ -21,7 +21,7 @@ def test_on_every_landscape_no_suggested_rate_diverges_and_tuning_delays_nobody(
 
 @pytest.mark.parametrize("kind", OPTIMIZERS)
 def test_the_arithmetic_shown_inside_a_step_adds_up(link, kind):
-    scene = race.race(link(RaceSettings, f"landscape=himmelblau&racers={kind}&inside=A")).scene
+    scene = race.race(link(RaceSettings, f"landscape=himmelblau&racers={kind}&inside=A"))
     channels, (board,) = scene.tracks[0].channels, scene.scenery.cards[0].boards
     for cell in (cell for row in board.rows[:-1] for cell in row):
         text = re.sub(r"\{\(?(\w+)\)?\}", lambda name: f"({float(channels[name[1]][3])})", cell)
@@ -47,7 +47,7 @@ def test_a_click_on_the_momentum_map_runs_that_pair(link):
 
 
 def test_the_map_of_ends_says_in_words_where_the_starts_go(link):
-    scenery = race.race(link(RaceSettings, presets.PRESETS["Four minima"])).scene.scenery
+    scenery = race.race(link(RaceSettings, presets.PRESETS["Four minima"])).scenery
     (words,) = (panel.summary for panel in scenery.cards[0].panels if panel.still == "ends")
     for minimum in ("(3, 2)", "(-2.81, 3.13)", "(-3.78, -3.28)", "(3.58, -1.85)"):
         assert f"% of starts end at {minimum}" in words
@@ -55,14 +55,14 @@ def test_the_map_of_ends_says_in_words_where_the_starts_go(link):
 
 
 def test_the_map_of_ends_finds_himmelblaus_four_minima(link):
-    still = race.race(link(RaceSettings, presets.PRESETS["Four minima"])).scene.scenery.stills["ends"]
+    still = race.race(link(RaceSettings, presets.PRESETS["Four minima"])).scenery.stills["ends"]
     cells = still.figure["data"][0]["z"]
     assert cells.shape == (60, 60)
     assert {cells[j, i] for j in (15, 45) for i in (15, 45)} == {1, 2, 3, 4}
 
 
 def test_a_typed_formula_has_its_minima_found(link):
-    ground = link(RaceSettings, landscape="typed", formula="(x^2 - 1)^2 + y^2").ground()
+    ground = link(RaceSettings, landscape="typed", formula="(x^2 - 1)^2 + y^2").where.surface()
     assert sorted(ground.minima.round(5).tolist()) == [[-1, 0], [1, 0]]
 
 

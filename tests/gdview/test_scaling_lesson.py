@@ -9,7 +9,9 @@ from gdview.lessons.scaling import ScalingSettings
 
 
 def facts(settings):
-    return {row[0]: row[1:] for row in scaling.facts(settings, scaling.compare_scalings(settings).runs)}
+    return {
+        row[0]: row[1:] for row in scaling.facts(settings.scalings, scaling.compare_scalings(settings).runs)
+    }
 
 
 def test_three_shapes_share_one_best_line(link):
@@ -34,7 +36,7 @@ def test_calendar_years_need_billions_of_steps(link):
 
 def test_equal_scales_give_both_axes_one_unit(link):
     def ratio(query):
-        stills = scaling.compare_scalings(link(ScalingSettings, query)).scene.scenery.stills
+        stills = scaling.compare_scalings(link(ScalingSettings, query)).scenery.stills
         return stills["contours raw"].figure["layout"]["yaxis"]["scaleratio"]
 
     assert ratio("equal=true") == 1 != ratio("equal=false")

@@ -2,7 +2,7 @@ import pytest
 from streamlit import net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-from gdview import server
+from gdview.hosts.streamlit import server
 
 
 def test_an_unknown_origin_is_refused_without_asking_anyone_outside(monkeypatch):

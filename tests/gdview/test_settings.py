@@ -30,7 +30,7 @@ def opened(query):
 def test_a_bad_value_in_a_link_is_named_and_the_rest_is_kept(query, words):
     settings, (complaint,) = opened(query + "&seed=4")
     assert words in complaint
-    assert settings.seed == 4
+    assert settings.line.source.seed == 4
 
 
 def test_a_link_from_a_newer_release_is_refused():
@@ -64,6 +64,6 @@ def test_a_bad_rate_is_refused(typed):
 
 def test_a_random_start_depends_on_the_seed_alone():
     first, again, other = (
-        opened(f"start=random&seed={seed}")[0].start_point().tolist() for seed in (1, 1, 2)
+        opened(f"start=random&seed={seed}")[0].line.start_point().tolist() for seed in (1, 1, 2)
     )
     assert first == again != other

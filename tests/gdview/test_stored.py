@@ -9,9 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gdcore import InputError
-from gdview import cli, export, saved
+from gdview import cli
 from gdview.lessons.catalogue import LESSONS
 from gdview.lessons.line import LineSettings
+from gdview.player import offline
+from gdview.visit import saved
 
 FOLDER = Path(__file__).with_name("version_1")
 LINKS = (FOLDER / "links.txt").read_text().split()
@@ -21,18 +23,21 @@ WITH_TABLE = dict(parse_qsl(urlsplit(next(link for link in LINKS if "table=" in 
 
 @pytest.mark.parametrize("link", LINKS)
 def test_a_version_1_link_opens_whole(link):
-    settings = export.settings_at(link)
+    settings = offline.settings_at(link)
     stored = dict(parse_qsl(urlsplit(link).query))
     stored.pop("table", None)  # the same table may be compressed differently
     assert stored.items() <= settings.link().items()
 
 
 def test_a_version_1_table_opens_from_a_link_and_from_a_file():
-    page, query = saved.read(LESSON)
-    for settings, complaints in (LESSONS[page].settings.from_link(query), LineSettings.from_link(WITH_TABLE)):
+    page, query, own = saved.read(LESSON)
+    for settings, complaints in (
+        LESSONS[page].settings.from_link(query | {"own": own}),
+        LineSettings.from_link(WITH_TABLE),
+    ):
         assert (complaints, settings.steps, settings.rates) == ([], 40, (0.07,))
-        assert settings.fit().data.x_names == ("<b>size</b> (US$)",)
-        assert settings.fit().problem.minimum == pytest.approx([2, 1])  # the rows lie on y = 2x + 1
+        assert settings.line.fit().data.x_names == ("<b>size</b> (US$)",)
+        assert settings.line.fit().problem.minimum == pytest.approx([2, 1])  # the rows lie on y = 2x + 1
 
 
 @pytest.mark.parametrize(
@@ -52,8 +57,8 @@ def test_a_damaged_or_newer_file_is_named(change, words):
 
 
 def test_a_file_cannot_ask_for_more_than_the_controls_allow():
-    _, query = saved.read(LESSON.replace(b'"40"', b'"999999999"'))
-    settings, (complaint,) = LineSettings.from_link(query)
+    _, query, own = saved.read(LESSON.replace(b'"40"', b'"999999999"'))
+    settings, (complaint,) = LineSettings.from_link(query | {"own": own})
     assert (settings.steps, "999999999" in complaint) == (1000, True)
 
 
@@ -66,7 +71,7 @@ def test_a_cut_or_altered_table_in_a_link_is_refused_or_unchanged(data):
         settings, _ = LineSettings.from_link(WITH_TABLE | {"table": damaged})
     except InputError:
         return
-    assert settings.fit().raw.y.tolist() == [4, 6, 10]
+    assert settings.line.fit().raw.y.tolist() == [4, 6, 10]
 
 
 @given(st.integers(0, len(LESSON) - 3))

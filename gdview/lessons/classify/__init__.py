@@ -1,19 +1,20 @@
 """Logistic regression at three rates."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from gdcore import Run, sweep
-from gdcore.analysis.rates import slider_rates
 from gdcore.arrays import Array
 from gdcore.numerals import brief
 from gdcore.recording import thinned
-from gdview.lessons.classify.scenery import on_slice, scenery
-from gdview.lessons.classify.settings import MOST_ROWS, ClassifySettings
-from gdview.scene import Ladder, Lesson, Scene, Track
-from gdview.settings import cached
+from gdview.lessons.classify.scenery import scenery, surface
+from gdview.lessons.classify.settings import MOST_ROWS, Classes, ClassifySettings, Descent
+from gdview.scene.records import Ladder, Lesson
+from gdview.scene.tracks import ladder, tracks_of
+from gdview.settings.cache import cached
 
 PRESETS = {
     "Two features": "features=mean_radius,mean_texture",
@@ -26,41 +27,41 @@ LINES = {"curve": 0, "unlikely": -np.log(9), "likely": np.log(9)}
 
 
 def classify(settings: ClassifySettings) -> Lesson:
-    common = settings.for_scenery()
-    runs, tracks = _descend(settings, np.array(settings.chosen_rates), frames=301, points=65)
-    affordable = settings.task().problem.rows * settings.steps <= MOST_LADDER_WORK
-    return Lesson(Scene(scenery(common), tracks, settings.steps, partial(_ladder, common, affordable)), runs)
+    descent, steps = settings.descent, settings.descent.steps
+    runs = sweep(descent.problem, np.array(descent.start), settings.chosen_rates, steps)
+    tracks = tracks_of(runs, frames=thinned(steps, 301), **_channels(descent, 65))
+    return Lesson(scenery(descent), tracks, runs, steps, partial(_slider, descent))
 
 
-def watch(settings: ClassifySettings) -> str:
-    _, problem, rows, _ = settings.task()
+def watch(descent: Descent) -> str:
+    _, problem, rows = descent.classes.task()
     if rows > MOST_ROWS:
         return (
             f"Fitting a random sample of {MOST_ROWS:,} of your {rows:,} rows, as every step reads them all."
         )
     if problem.minimum is None:
-        return "These classes can be separated, so no minimum exists and the weights grow for ever."
-    if out_of_reach(settings):
+        return "These classes can be separated, so the loss has no minimum: larger weights always fit better."
+    if out_of_reach(descent):
         return "In raw units the valley is so narrow that stable rates crawl."
-    if settings.l2:
-        return f"With a penalty of {brief(settings.l2)}, there is always a minimum."
+    if problem.l2:
+        return f"With a penalty of {brief(problem.l2)}, there is always a minimum."
     return "The same descent, on log loss. Too large a rate now bounces."
 
 
-def out_of_reach(settings: ClassifySettings) -> bool:
+def out_of_reach(descent: Descent) -> bool:
     """Whether raw x leaves even the best rate for the minimum's curvature short of it."""
-    bowl = settings.task().problem.near_minimum
-    if settings.standardise or not bowl or bowl.condition_number < 100:
+    bowl = descent.problem.near_minimum
+    if descent.classes.standardise or not bowl or bowl.condition_number < 100:
         return False
-    return bool(bowl.steps_needed(settings.start_point(), bowl.best_rate) > settings.steps)
+    return bool(bowl.steps_needed(np.array(descent.start), bowl.best_rate) > descent.steps)
 
 
-def comparison(settings: ClassifySettings, runs: list[Run]) -> list[list[str]]:
+def comparison(classes: Classes, runs: Sequence[Run]) -> list[list[str]]:
     """Whose answer, then its parameters, loss and accuracy."""
-    problem = settings.task().problem
+    problem = classes.task().problem
     answers = {f"Descent at {brief(run.rate)}": run.params[-1] for run in runs}
     if problem.minimum is not None:
-        answers["scikit-learn"] = _reference(settings.for_scenery().without("steps", "start"))
+        answers["scikit-learn"] = classes.reference()
     return [
         [
             who,
@@ -72,45 +73,30 @@ def comparison(settings: ClassifySettings, runs: list[Run]) -> list[list[str]]:
 
 
 @cached
-def _reference(settings: ClassifySettings) -> Array:
-    return settings.task().data.reference_logistic(settings.l2)
+def _slider(descent: Descent) -> Ladder:
+    if descent.problem.rows * descent.steps > MOST_LADDER_WORK:
+        return Ladder([])
+    return ladder(descent.problem, np.array(descent.start), descent.steps, early=10, **_channels(descent, 25))
 
 
-def _ladder(settings: ClassifySettings, affordable: bool) -> Ladder:
-    return _rungs(settings) if affordable else Ladder([])
+def _channels(descent: Descent, points: int) -> dict[str, Any]:
+    """The arguments for `tracks_of`. A sigmoid is drawn through so many `points`."""
+    problem, ground = descent.problem, surface(descent)
+    box = np.array([(axis.low, axis.high) for axis in scenery(descent).stills["data"].axes])
+    across = np.linspace(box[0, 0], box[0, 1], points)
 
-
-@cached
-def _rungs(settings: ClassifySettings) -> Ladder:
-    rungs = slider_rates(settings.suggest(), None)
-    return Ladder(_descend(settings, rungs, frames=33, points=25)[1])
-
-
-@np.errstate(all="ignore")
-def _descend(
-    settings: ClassifySettings, chosen: Array, frames: int, points: int
-) -> tuple[list[Run], list[Track]]:
-    problem, scene = settings.task().problem, scenery(settings.for_scenery())
-    runs = sweep(problem, settings.start_point(), chosen, settings.steps)
-    box = np.array([(axis.low, axis.high) for axis in scene.stills["data"].axes])
-    shown = thinned(settings.steps, frames)
-
-    def track(run: Run) -> Track:
-        steps = shown[shown < len(run.steps)]
-        params, losses = run.params[steps], run.losses[steps]
-        channels: dict[str, Any] = {"step": steps, "p0": params[:, 0], "p1": params[:, 1], "loss": losses}
-        channels |= {"excess": losses - problem.least_loss, "accuracy": 100 * problem.accuracy(params)}
-        if scene.sliced_at is None:
-            across = np.linspace(box[0, 0], box[0, 1], points)
-            curve = {"curve_x": across[None], "curve_y": problem.probability(params, across)}
-            return Track.of(run, channels | curve | {"height": losses + scene.lift})
+    def of_params(params: Array) -> dict[str, Array]:
+        channels = ground.channels(params) | {"accuracy": 100 * problem.accuracy(params)}
+        if problem.size == 2:
+            return channels | {"curve_y": problem.probability(params, across)}
         for name, logit in LINES.items():
             channels[f"{name}_x"], channels[f"{name}_y"] = _line(params, logit, box)
-        return Track.of(
-            run, channels | {"height": on_slice(problem, params[:, :2], scene.sliced_at) + scene.lift}
-        )
+        return channels
 
-    return runs, [track(run) for run in runs]
+    return {
+        "of_params": of_params,
+        "of_run": lambda run: {"curve_x": across[None]} if problem.size == 2 else {},
+    }
 
 
 def _line(params: Array, logit: float, box: Array) -> Array:

@@ -1,40 +1,39 @@
 """Two maps that answer for many runs at once: where each start ends, and how fast each momentum is."""
 
-from typing import Any
-
 import numpy as np
 
-from gdcore import Problem
 from gdcore.analysis.basins import basins
 from gdcore.analysis.momentum_map import momentum_map
 from gdcore.numerals import brief, place, rounded
 from gdcore.optimizers import Optimizer
 from gdcore.problems.quadratic import TOLERANCE, Quadratic
-from gdview import figures
-from gdview.ground import Ground
-from gdview.scene import Axis, Mark, Still
+from gdview.lessons.race.settings import Landscape, Rules
+from gdview.scene import figures
+from gdview.scene.records import Axis, Mark, Still
+from gdview.scene.surface import Surface
+from gdview.settings.cache import cached
 
 MOST_COLOURS = 60
 MOST_NAMED = 6
 
 
-def frame(ground: Ground, traces: list[figures.Part]) -> Still:
+def frame(surface: Surface, traces: list[figures.Part]) -> Still:
     """The contours' axes, around something else."""
-    x, y = ground.contours.axes
-    ratio = ground.contours.figure["layout"]["yaxis"].get("scaleratio")
+    x, y = surface.contours.axes
+    ratio = surface.contours.figure["layout"]["yaxis"].get("scaleratio")
     return figures.flat(x, Axis(y.title.partition(" (")[0], y.low, y.high), traces, ratio=ratio)
 
 
-def ends(
-    problem: Problem, ground: Ground, racer: Optimizer, rate: float, steps: int, options: dict[str, Any]
-) -> tuple[Still, str]:
+@cached
+def ends(where: Landscape, rules: Rules, racer: Optimizer, rate: float) -> tuple[Still, str]:
     """The map, and what it shows in words. There are none if no start arrives."""
-    found = basins(problem, ground.ranges, rate, steps, optimizer=racer, **options)
+    surface = where.surface()
+    found = basins(where.problem, surface.ranges, rate, optimizer=racer, **dict(rules))
     # Colours go by place, so that a minimum keeps its own when the rate changes.
-    places = np.lexsort(np.round(found.minima / np.ptp(ground.ranges, axis=1), 2).T).argsort() % MOST_COLOURS
+    places = np.lexsort(np.round(found.minima / np.ptp(surface.ranges, axis=1), 2).T).argsort() % MOST_COLOURS
     colours = ["fog", *(f"basin-{i}" for i in range(min(len(places), MOST_COLOURS)))]
     cells = figures.regions(found.x, found.y, np.append(places + 1, 0)[found.labels], colours)
-    still = frame(ground, [cells])
+    still = frame(surface, [cells])
     shares = np.bincount(found.labels.ravel() + 1) / found.labels.size
     largest = np.argsort(-shares[1:])[:MOST_NAMED]
     parts = [f"{shares[i + 1]:.0%} of starts end at {place(found.minima[i].tolist())}" for i in largest]

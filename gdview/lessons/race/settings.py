@@ -1,7 +1,5 @@
 """Who races, where, and from where."""
 
-from dataclasses import asdict
-from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -11,19 +9,20 @@ from gdcore import InputError, LeastSquares, Problem, suggest
 from gdcore.analysis.basins import minima_within
 from gdcore.arrays import Array
 from gdcore.data import landscapes
-from gdcore.data.landscapes import SURFACES, Landscape
 from gdcore.numerals import exact, rounded
 from gdcore.optimizers import OPTIMIZERS, Adam, Momentum, Optimizer, Plain, RMSprop
 from gdcore.schedules import Constant
 from gdcore.sweeps import MAX_EFFORT
 from gdcore.verdicts.remedies import Remedy
-from gdview import typed
-from gdview.fitting import ScaledSettings
-from gdview.ground import Ground
-from gdview.methods import about, example_rate
-from gdview.recipes import OPTIMIZER_RULE, SCHEDULE_RULE, OptimizerRecipe, ScheduleRecipe, name_of
-from gdview.scene import LETTERS, Axis
-from gdview.settings import Listed, Number, RateOrBlank, Span, cached, one_of, within
+from gdview.lessons import formulas
+from gdview.lessons.line_fit import HALF, STANDARDISE, Fit, LineData
+from gdview.lessons.methods import about, example_rate
+from gdview.scene.records import LETTERS, Axis
+from gdview.scene.surface import Surface
+from gdview.settings.cache import cached
+from gdview.settings.fields import Listed, Number, RateOrBlank, Span, one_of, within
+from gdview.settings.recipes import OPTIMIZER_RULE, SCHEDULE_RULE, OptimizerRecipe, ScheduleRecipe, name_of
+from gdview.settings.records import Record, Settings
 
 _SAME_START = "Every racer has the same start and the same steps."
 #: Each landscape's title, and what to watch for.
@@ -44,19 +43,79 @@ LOG_HEIGHTS = {"rosenbrock", "himmelblau", "beale"}
 MOST_STEPS = 10_000
 
 
-class RaceSettings(ScaledSettings):
-    switches = ("view", "axis", "inside")
+class Landscape(Record):
+    """Where the race is run, and from where."""
 
     landscape: str = one_of(TITLES, "Landscape")
     condition: Annotated[float, within(1.0, 1e6, "Condition number")] = 10.0
-    formula: str = Field("x^2/4 + y^2 + 2sin(2x)cos(y)", title="Formula", description="a formula in x and y")
-    x_range: Span = Field((-4.0, 4.0), title="The range of x", description="two numbers, the lower first")
-    y_range: Span = Field((-3.0, 3.0), title="The range of y", description="two numbers, the lower first")
+    formula: str = Field(
+        "x^2/4 + y^2 + 2sin(2x)cos(y)", title="Formula", description="a formula in two variables"
+    )
+    x_range: Span = Field((-4.0, 4.0), title="The first range", description="two numbers, the lower first")
+    y_range: Span = Field((-3.0, 3.0), title="The second range", description="two numbers, the lower first")
+    source: LineData
+    half: bool = HALF
+    standardise: bool = STANDARDISE
     log_height: bool | None = Field(None, title="Log height", description="true or false")
     start: Annotated[tuple[Number, Number], Listed] | None = Field(
         None, title="The start", description="two numbers"
     )
+
+    @property
+    def named(self) -> landscapes.Landscape | None:
+        return _bowl(self.condition) if self.landscape == "bowl" else landscapes.SURFACES.get(self.landscape)
+
+    @property
+    def problem(self) -> Problem:
+        if self.named:
+            return self.named.problem
+        return self.fit().problem if self.landscape == "fit" else formulas.formula(self.formula, 2)
+
+    def fit(self) -> Fit:
+        return self.source.fit("standardised" if self.standardise else "raw", self.half)
+
+    def start_point(self) -> Array:
+        return np.array(self.start)
+
+    @cached
+    def surface(self) -> Surface:
+        problem, start = self.problem, self.start_point()
+        if isinstance(problem, LeastSquares):
+            return Surface.of_line(problem, start)
+        ranges = self.named.ranges if self.named else [self.x_range, self.y_range]
+        x, y = (Axis(name, *span) for name, span in zip(vars(problem)["variables"], ranges, strict=True))
+        return Surface.over(
+            problem, x, y, _minima(problem, *ranges), start, log=1000 if self.log_height else 0
+        )
+
+    @cached
+    def rate_for(self, racer: Optimizer, steps: int) -> float:
+        """A starting rate that is worth watching. They do not make a fair race: tuning does."""
+        if not self.named:
+            return suggest(self.problem, self.start_point(), steps, optimizer=racer).good
+        plain, step_length = self.named.rate, min(high - low for low, high in self.named.ranges) / 15
+        return example_rate(racer, plain, plain / (4 if self.problem.quadratic else 8), step_length)
+
+
+class Rules(Record):
+    """What every racer is held to. Its fields are `descend`'s."""
+
     steps: Annotated[int, within(1, MOST_STEPS, "Steps")] = 150
+    schedule: ScheduleRecipe = Field(Constant(), title="Schedule", description=SCHEDULE_RULE)
+    clip: RateOrBlank = Field(
+        None, title="Clip gradients to", description="a length greater than zero, or empty"
+    )
+
+
+class RaceSwitches(Record):
+    view: Literal["3d", "contours", "ends", "momentum"] = "3d"
+    axis: Literal["linear", "log"] = "log"
+    inside: str = one_of(dict.fromkeys(["off", *LETTERS], ""), "Inside the step")
+
+
+class RaceSettings(Settings):
+    where: Landscape
+    rules: Rules
     racers: Annotated[tuple[OptimizerRecipe, ...], Listed] = Field(
         (Plain(), Momentum(), RMSprop(), Adam()),
         min_length=1,
@@ -64,78 +123,34 @@ class RaceSettings(ScaledSettings):
         title="Racers",
         description=f"from 1 to {len(LETTERS)} {OPTIMIZER_RULE}",
     )
-    schedule: ScheduleRecipe = Field(Constant(), title="Schedule", description=SCHEDULE_RULE)
-    clip: RateOrBlank = Field(
-        None, title="Clip gradients to", description="a length greater than zero, or empty"
-    )
-    view: Literal["3d", "contours", "ends", "momentum"] = "3d"
-    axis: Literal["linear", "log"] = "log"
-    inside: str = one_of(dict.fromkeys(["off", *LETTERS], ""), "Inside the step")
-
-    @property
-    def named(self) -> Landscape | None:
-        return _bowl(self.condition) if self.landscape == "bowl" else SURFACES.get(self.landscape)
-
-    @property
-    def problem(self) -> Problem:
-        if self.named:
-            return self.named.problem
-        return self.fit().problem if self.landscape == "fit" else typed.formula(self.formula, 2)
-
-    def ground(self) -> Ground:
-        return _ground(self.for_scenery().without("steps", "racers", "schedule", "clip"))
-
-    def start_point(self) -> Array:
-        return np.array(self.start)
-
-    def options(self) -> dict[str, Any]:
-        return {"schedule": self.schedule, "clip": self.clip}
+    switches: RaceSwitches
 
     def kinds(self) -> list[str]:
-        return list(dict.fromkeys(name_of(racer, OPTIMIZERS) for racer in self.racers))
-
-    def names(self) -> list[str]:
-        """Racers of one kind are told apart by their first number."""
-        titles = [about(racer).title for racer in self.racers]
-        return [
-            " ".join([title, *map(exact, list(asdict(racer).values())[: titles.count(title) > 1])])
-            for title, racer in zip(titles, self.racers, strict=True)
-        ]
-
-    @np.errstate(all="ignore")
-    def excess(self, params: Array) -> Array:
-        problem = self.problem
-        return (
-            problem.excess(params)
-            if isinstance(problem, LeastSquares)
-            else problem.loss(params) - self.ground().least
-        )
+        return list(dict.fromkeys(map(name_of, self.racers)))
 
     def defaults(self) -> dict[str, object]:
-        if self.named:
-            return {"start": self.named.start, "log_height": self.landscape in LOG_HEIGHTS}
-        if self.landscape == "fit":
-            return {"start": (0.0, 0.0), "log_height": False}
-        return dict(
-            zip(("start", "log_height"), _survey(self.formula, self.x_range, self.y_range), strict=True)
-        )
+        where = self.where
+        if where.landscape == "typed":
+            return _survey(where.formula, where.x_range, where.y_range)
+        return {
+            "start": where.named.start if where.named else (0, 0),
+            "log_height": where.landscape in LOG_HEIGHTS,
+        }
 
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
+        where = self.where
         if "landscape" in changes:
-            view = "3d" if self.view == "momentum" else self.view
+            view = "3d" if self.switches.view == "momentum" else self.switches.view
             return {"start": None, "log_height": None, "rates": (), "view": view} | changes
         if "formula" in changes:
-            grid = _grid(self.x_range, self.y_range)
-            usable = typed.is_sloping(typed.formula(changes["formula"], 2), self.start_point(), grid)
-            return {"start": self.start if usable else None, "log_height": None} | changes
-        entries = [
-            (racer, None if letter in self.suggested else rate)
-            for letter, racer, rate in zip(LETTERS, self.racers, self.rates, strict=False)
-        ]
+            problem, grid = formulas.formula(changes["formula"], 2), _grid(where.x_range, where.y_range)
+            usable = formulas.is_sloping(problem, where.start_point(), grid)
+            return {"start": where.start if usable else None, "log_height": None} | changes
+        entries = list(zip(self.racers, self.typed_rates, strict=True))
         if "kinds" in changes:  # those who stay keep their rates and their settings
             if not (kinds := changes["kinds"]):
                 raise InputError("Keep at least one racer.")
-            entries = [entry for entry in entries if name_of(entry[0], OPTIMIZERS) in kinds]
+            entries = [entry for entry in entries if name_of(entry[0]) in kinds]
             entries += [(OPTIMIZERS[kind](), None) for kind in kinds if kind not in self.kinds()]
             return {
                 "racers": [racer for racer, _ in entries],
@@ -151,22 +166,14 @@ class RaceSettings(ScaledSettings):
         return changes
 
     def suggest(self) -> list[float]:
-        """Starting rates that are worth watching. They are not a fair race: tuning is."""
-        if not self.named:
-            return [
-                _suggested(self.for_scenery().without("racers", "schedule", "clip"), racer).item()
-                for racer in self.racers
-            ]
-        plain, step_length = self.named.rate, min(high - low for low, high in self.named.ranges) / 15
-        with_momentum = plain / (4 if self.problem.quadratic else 8)
-        return [example_rate(racer, plain, with_momentum, step_length) for racer in self.racers]
+        return [self.where.rate_for(racer, self.rules.steps) for racer in self.racers]
 
     def affordable_steps(self, runs: int) -> int:
         """The engine bounds each sweep. A typed formula can be so heavy that all the racers must share that bound."""
         passes = 2 * len(self.racers)  # a verdict may replay the run
         return (
-            MAX_EFFORT // (passes * self.problem.effort(runs) or 1)
-            if self.landscape == "typed"
+            MAX_EFFORT // (passes * self.where.problem.effort(runs) or 1)
+            if self.where.landscape == "typed"
             else MOST_STEPS
         )
 
@@ -181,12 +188,21 @@ class RaceSettings(ScaledSettings):
         return {f"racers.{track}": racer} if racer else super().edit_for(remedy, track)
 
 
-_bowl = lru_cache(maxsize=64)(landscapes.bowl)
+def names(racers: tuple[Optimizer, ...]) -> list[str]:
+    """Racers of one kind are told apart by their first number."""
+    titles = [about(racer).title for racer in racers]
+    return [
+        " ".join([title, *map(exact, list(vars(racer).values())[: titles.count(title) > 1])])
+        for title, racer in zip(titles, racers, strict=True)
+    ]
+
+
+_bowl = cached(landscapes.bowl)
 
 
 @cached
-def _suggested(settings: RaceSettings, racer: Optimizer) -> Array:
-    return np.array(suggest(settings.problem, settings.start_point(), settings.steps, optimizer=racer).good)
+def _minima(problem: Problem, *ranges: tuple[float, float]) -> Array:
+    return minima_within(problem, ranges)
 
 
 def _grid(*ranges: tuple[float, float]) -> Array:
@@ -194,29 +210,11 @@ def _grid(*ranges: tuple[float, float]) -> Array:
     return np.stack(np.meshgrid(*across), axis=-1).reshape(-1, 2)
 
 
-@lru_cache(maxsize=64)
-def _survey(text: str, *ranges: tuple[float, float]) -> tuple[tuple[float, ...], bool]:
-    """A start on high, sloping ground, and whether the formula is steep enough to want a log height."""
-    problem = typed.formula(text, 2)
-    points = typed.footholds(problem, _grid(*ranges))
-    lowest, middle, highest = np.quantile(problem.loss(points), [0, 0.5, 1], method="higher").tolist()
-    points = points[np.flatnonzero(typed.is_sloping(problem, points, points))]
-    start = points[problem.loss(points).argsort()[len(points) * 9 // 10]]
-    return tuple(start.tolist()), highest - lowest > 10 * (middle - lowest) > 0
-
-
 @cached
-def _ground(settings: RaceSettings) -> Ground:
-    problem, start, named = settings.problem, settings.start_point(), settings.named
-    if isinstance(problem, LeastSquares):
-        return Ground.of_fit(problem, start)
-    ranges = named.ranges if named else (settings.x_range, settings.y_range)
-    minima = minima_within(problem, ranges)
-    return Ground.over(
-        problem.loss,
-        Axis("x", *ranges[0]),
-        Axis("y", *ranges[1]),
-        minima,
-        start,
-        1000 if settings.log_height else 0,
-    )
+def _survey(text: str, *ranges: tuple[float, float]) -> dict[str, object]:
+    """A start on high, sloping ground, and whether the formula is steep enough to want a log height."""
+    problem, grid = formulas.formula(text, 2), _grid(*ranges)
+    losses, points = problem.loss(formulas.footholds(problem, grid)), formulas.sloping(problem, grid)
+    lowest, middle, highest = np.quantile(losses, [0, 0.5, 1], method="higher").tolist()
+    start = points[problem.loss(points).argsort()[len(points) * 9 // 10]]
+    return {"start": start.tolist(), "log_height": highest - lowest > 10 * (middle - lowest) > 0}

@@ -25,7 +25,7 @@ export class Dials {
     this.node.hidden = !spec;
     if (!spec || this.#dials.length) return;
     this.node.append(element("b", {}, spec.name));
-    this.#dials = Object.keys(spec.values).map((name) => {
+    this.#dials = spec.labels.map((name) => {
       const slider = element("input", { type: "range", min: "0", "aria-label": `${spec.name}: ${name}` });
       const value = element("span", { class: "gd-tried" });
       slider.oninput = () => this.onTry(this.#chosen().track);

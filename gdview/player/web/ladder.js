@@ -9,9 +9,13 @@ import { locate } from "./tracks.js";
  */
 function trackOf({ words, channels, rows }, rung) {
   const own = Object.entries(channels).map(([name, { data, shape }]) => {
-    const [width, count] = [data.length / shape[0], rows[name][rung]];
-    const first = rows[name].slice(0, rung).reduce((sum, more) => sum + more, 0);
-    return [name, { data: data.subarray(first * width, (first + count) * width), shape: shape.with(0, count) }];
+    const [frames, rungs, ...rest] = shape;
+    const [width, count] = [data.length / frames / rungs, Math.min(frames, rows[rung])];
+    const at = (/** @type {number} */ i) => (Math.floor(i / width) * rungs + rung) * width + (i % width);
+    return [
+      name,
+      { data: Float64Array.from({ length: count * width }, (_, i) => data[at(i)]), shape: [count, ...rest] },
+    ];
   });
   const [rate, kind, heading, reason] = words[rung];
   return { rate, kind, heading, reason, name: "", channels: Object.fromEntries(own) };

@@ -1,4 +1,4 @@
-/** The player in a page of its own, which gdview/export.py writes. There is no Python to send edits to. */
+/** The player in a page of its own, which gdview/player/offline.py writes. There is no Python to send edits to. */
 import { Player } from "./player.js";
 import { usePlotly } from "./plotly.js";
 import { unpack } from "./wire.js";

@@ -5,6 +5,7 @@ import { Dials } from "./dials.js";
 import { element } from "./dom.js";
 import { keyList, press } from "./keys.js";
 import { Ladder } from "./ladder.js";
+import { contexts } from "./plotly.js";
 import { Presenter } from "./presenter.js";
 import { Share } from "./share.js";
 import { Stage } from "./stage.js";
@@ -62,7 +63,8 @@ export class Player {
       this.clock,
       (present) => {
         if (edit) edit({ present });
-        else if (this.#scenery && this.#motion) this.show(this.#scenery, { ...this.#motion, present, at: null });
+        else if (this.#scenery && this.#motion)
+          this.show(this.#scenery, { ...this.#motion, tracks: this.#tracks, present, at: null });
       },
       () => this.#queue(() => this.#setTracks(this.#tracks)),
     );
@@ -79,7 +81,14 @@ export class Player {
     this.#node.append(this.stage.node, element("div", { class: "gd-controls" }, ...controls));
     this.root.append(this.#node, this.stage.below, this.#announcer.node);
     this.#resizes.observe(this.stage.node);
-    document.addEventListener("keydown", (event) => press(this, event), { signal: this.#lifetime.signal });
+    const { signal } = this.#lifetime;
+    contexts.addEventListener("lost", () => this.#queue(() => this.stage.forget()), { signal });
+    // A touch on a picture moves no focus, so what was typed would never be committed.
+    this.stage.node.addEventListener("pointerdown", ({ target }) => {
+      if (document.activeElement instanceof HTMLInputElement && target instanceof HTMLCanvasElement)
+        document.activeElement.blur();
+    });
+    document.addEventListener("keydown", (event) => press(this, event), { signal });
   }
 
   /**

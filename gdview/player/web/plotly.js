@@ -23,6 +23,9 @@ const solids = [];
 /** @type {boolean | undefined} */
 let webgl;
 
+/** Fires "lost" when the browser takes a WebGL context away, as it may to save memory or when a laptop wakes. */
+export const contexts = new EventTarget();
+
 /** @param {unknown} library */
 export function usePlotly(library) {
   Plotly = library;
@@ -104,7 +107,7 @@ async function flatten(group, width, height) {
  * @returns {Promise<() => View>} renders from wherever the camera is by then
  */
 export async function drawSolid({ figure, heights }, [width, height], theme, camera, slot) {
-  const plot = (solids[slot] ??= backstage.appendChild(element("div")));
+  const plot = (solids[slot] ??= stageFor(slot));
   const scene = { ...figure.layout.scene, aspectmode: "manual", hovermode: false, bgcolor: "card" };
   const names = ["xaxis", "yaxis", "zaxis"];
   const axes = names.map((name) => scene[name]);
@@ -116,8 +119,8 @@ export async function drawSolid({ figure, heights }, [width, height], theme, cam
   await Plotly.react(plot, resolve(figure.data, theme), resolve(layout, theme), CONFIG);
 
   const picture = element("canvas");
+  const { glplot, dataScale } = plot._fullLayout.scene._scene;
   return () => {
-    const { glplot, dataScale } = plot._fullLayout.scene._scene;
     const eye = camera.eye(width / height);
     // Left to tick, plotly's camera would trail ours, and render each move again for a hover that never comes.
     const { view: moves } = Object.assign(glplot.camera, { tick: () => false });
@@ -155,6 +158,20 @@ export async function drawSolid({ figure, heights }, [width, height], theme, cam
       },
     };
   };
+}
+
+/** @param {number} slot */
+function stageFor(slot) {
+  const plot = backstage.appendChild(element("div"));
+  const replace = (/** @type {Event} */ event) => {
+    event.stopPropagation(); // plotly would wait for the same context to come back
+    solids[slot] = undefined;
+    Plotly.purge(plot);
+    plot.remove();
+    contexts.dispatchEvent(new Event("lost"));
+  };
+  plot.addEventListener("webglcontextlost", replace, { capture: true, once: true });
+  return plot;
 }
 
 /**

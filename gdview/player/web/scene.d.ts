@@ -1,4 +1,4 @@
-/** The records of gdview/scene.py, as they arrive. */
+/** The records of gdview/scene/records.py, as they arrive. */
 
 export interface Numbers {
   data: Float64Array;
@@ -93,25 +93,24 @@ export interface Dials {
   name: string;
   key: string;
   values: Record<string, Numbers>;
+  labels: string[];
   grid: Track;
 }
 
 export interface Ladder {
   /** Each track's rate, kind, heading and reason. */
   words: string[][];
-  /** The tracks' channels joined end to end, and how many rows of each belong to each track. */
+  /** Each channel as (frames, tracks, ...), and how many frames each track has. */
   channels: Record<string, Numbers>;
-  rows: Record<string, number[]>;
+  rows: number[];
   dials: Dials | null;
 }
 
 export interface Motion {
   replays: number;
-  unwritten?: boolean;
   borrowed?: boolean;
   present: boolean;
   link: Record<string, string> | null;
-  scenery: string;
   tracks: Track[];
   steps: number;
   at: number | null;

@@ -1,28 +1,39 @@
 /**
- * The player inside Streamlit. Each part of a scene is an element of its own, and they arrive in any order.
- * @import {Ladder, Motion, Scenery} from "./scene.js"
- * @typedef {{data: Uint8Array, parentElement: HTMLElement, setTriggerValue: Function}} Component
+ * The player inside Streamlit. Its components come and go as Streamlit pleases, so all state is in this module.
+ * @import {Player} from "./player.js"
+ * @import {Ladder} from "./scene.js"
+ * @typedef {{data: any, parentElement: HTMLElement, setStateValue: Function}} Component
  */
 import { element } from "./dom.js";
-import { Player } from "./player.js";
-import { usePlotly } from "./plotly.js";
-import { unpack } from "./wire.js";
+import { Tab } from "./tab.js";
+import { Receiver } from "./wire.js";
 
-const DIGEST = 16; // scenery and ladder open with the scenery's digest, which the motion names too
+const MOST_MEGABYTES = 50; // .streamlit/config.toml's maxUploadSize
 
 /** @param {HTMLElement} node */
 const load = (node) => new Promise((onload, onerror) => document.head.append(Object.assign(node, { onload, onerror })));
 const beside = (/** @type {string} */ name) => new URL(name, import.meta.url).href;
-await Promise.all([
+const loading = Promise.all([
+  import("./player.js"),
+  import("./plotly.js"),
   load(element("link", { rel: "stylesheet", href: beside("player.css") })),
   load(element("script", { src: beside("plotly.min.js") })),
-]);
-usePlotly(Reflect.get(window, "Plotly"));
+]).then(([{ Player }, { usePlotly }]) => (usePlotly(Reflect.get(window, "Plotly")), Player));
 
-/** @type {{scenery?: {digest: string, value: Scenery}, ladder?: {digest: string, value: Ladder}}} */
-const parts = {};
-/** @type {{player: Player, component: Component, motion: Motion, shown: boolean} | undefined} */
+/** @type {Component} */
+let listener;
+/** @type {(tab: Tab) => void} */
+let announce;
+/** @type {Promise<Tab>} */
+const ready = new Promise((resolve) => (announce = resolve));
+const receivers = { picture: new Receiver(), rest: new Receiver() };
+/** The player, and the page whose settings it edits. @type {{player: Player, page: string} | undefined} */
 let live;
+let shownScenery = "";
+/** @type {{scenery: string, spec: Ladder} | undefined} */
+let ladder;
+/** @type {Element | null} */
+let focused = null;
 
 /** The player takes whatever height of the window the page's opening lines leave. */
 const leads = new ResizeObserver(([{ contentRect }]) =>
@@ -30,41 +41,101 @@ const leads = new ResizeObserver(([{ contentRect }]) =>
 );
 
 /** @param {Component} component */
-export const scenery = (component) => receive("scenery", component);
+export function listen(component) {
+  const first = !listener;
+  listener = component;
+  if (!first) return;
+  const root = new URL("../..", import.meta.url);
+  const tab = new Tab(component.data.pages, root, (messages) => listener.setStateValue("messages", messages));
+  watchConnection(tab);
+  shareTheme(tab);
+  for (const type of ["change", "drop"]) addEventListener(type, explainLargeFile, true);
+  addEventListener("focusin", () => (focused = document.activeElement));
+  addEventListener("pointerdown", () => (focused = null), true);
+  announce(tab);
+}
 
 /** @param {Component} component */
-export const ladder = (component) => receive("ladder", component);
-
-/** @param {Component} component */
-export function motion(component) {
-  let player = live?.player;
-  if (!player || !component.parentElement.contains(player.root)) {
-    player?.destroy();
-    player = new Player((changes) => live?.component.setTriggerValue("edit", changes));
-    component.parentElement.append(player.root);
-    leads.disconnect();
-    document.querySelectorAll(".st-key-lead").forEach((lead) => leads.observe(lead));
+export async function picture({ data, parentElement }) {
+  const [tab, Player] = await Promise.all([ready, loading]);
+  const { reply, parts } = receivers.picture.open(data);
+  const isCurrent = tab.acknowledge(reply) && reply.page === tab.page;
+  if (isCurrent && !parts) tab.send({ resend: true });
+  if (isCurrent) tab.showAddress(reply);
+  if (isCurrent && parts) {
+    const [page, was] = [reply.edits, live];
+    if (!live || live.page !== page) live = { page, player: new Player((edit) => tab.send({ page, edit })) };
+    if (was !== live) was?.player.destroy();
+    live.player.show(parts.scenery, parts.motion);
+    shownScenery = reply.scenery;
+    showLadder();
   }
-  live = { player, component, motion: unpack(component.data), shown: false };
-  update();
-  if (live.motion.unwritten) component.setTriggerValue("edit", {}); // see gdview/visit.py
-  return () => player.destroy();
+  if (live && live.page === reply.edits && parentElement.isConnected) attach(live.player, parentElement);
+}
+
+/** What can wait until the picture has gone: the slider's ladder, and what the tab keeps. @param {Component} component */
+export async function rest({ data }) {
+  const [tab] = await Promise.all([ready, loading]);
+  const { reply, parts } = receivers.rest.open(data);
+  if (!tab.acknowledge(reply)) return;
+  tab.keep(reply);
+  if (!parts) return tab.send({ resend: true });
+  ladder = { scenery: reply.scenery, spec: parts.ladder };
+  showLadder();
+}
+
+/** The picture and the ladder arrive in either order. */
+function showLadder() {
+  live?.player.setLadder(ladder?.scenery === shownScenery ? ladder.spec : undefined);
 }
 
 /**
- * @param {"scenery" | "ladder"} part
- * @param {Component} component
+ * @param {Player} player
+ * @param {HTMLElement} parent
  */
-function receive(part, { data }) {
-  const digest = new TextDecoder().decode(data.subarray(0, DIGEST));
-  if (parts[part]?.digest === digest) return;
-  parts[part] = { digest, value: unpack(data.subarray(DIGEST)) };
-  update();
+function attach({ root }, parent) {
+  if (parent.contains(root)) return;
+  parent.append(root);
+  if (focused instanceof HTMLElement && root.contains(focused)) focused.focus({ preventScroll: true });
+  leads.disconnect();
+  document.querySelectorAll(".st-key-lead").forEach((lead) => leads.observe(lead));
 }
 
-function update() {
-  if (!live || parts.scenery?.digest !== live.motion.scenery) return;
-  if (!live.shown) live.player.show(parts.scenery.value, live.motion);
-  live.shown = true;
-  live.player.setLadder(parts.ladder?.digest === live.motion.scenery ? parts.ladder.value : undefined);
+/** @param {Tab} tab */
+function watchConnection(tab) {
+  const app = /** @type {HTMLElement} */ (document.querySelector(".stApp"));
+  const words = "The server is not answering. Your work is safe in this tab, and edits will apply when it is back.";
+  const banner = element("p", { class: "gd-banner", role: "alert" }, words);
+  new MutationObserver(() => {
+    const connected = app.dataset.testConnectionState === "CONNECTED";
+    tab.setConnected(connected);
+    if (connected) banner.remove();
+    else app.append(banner);
+  }).observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+
+/** Streamlit notes light or dark under the path that the tab was opened at, so give every page the same. @param {Tab} tab */
+function shareTheme(tab) {
+  const keyOf = (/** @type {string} */ path) => `stActiveTheme-${path}-v2`;
+  const own = keyOf(new URL(performance.getEntriesByType("navigation")[0].name).pathname);
+  const copy = () => {
+    const theme = localStorage.getItem(own);
+    if (theme) for (const page of tab.pages) localStorage.setItem(keyOf(tab.pathOf(page)), theme);
+  };
+  try {
+    copy();
+    for (const type of ["pagehide", "blur"]) addEventListener(type, copy);
+  } catch {
+    // Storage is blocked, so Streamlit remembers no choice either.
+  }
+}
+
+/** Streamlit refuses a file that is too large with no more than a red chip. @param {Event} event */
+function explainLargeFile(event) {
+  const target = /** @type {HTMLInputElement} */ (event.target);
+  const [file] = (event instanceof DragEvent ? event.dataTransfer?.files : target.files) ?? [];
+  const notice = target.closest?.(".stElementContainer")?.nextElementSibling?.querySelector(".gd-too-large");
+  if (!file || !notice) return;
+  const words = `This file is ${Math.ceil(file.size / 1e6)} MB, and the limit is ${MOST_MEGABYTES} MB.`;
+  notice.textContent = file.size > MOST_MEGABYTES * 1e6 ? words : "";
 }

@@ -1,19 +1,61 @@
+/** Reading what gdview/scene/wire.py wrote. */
+
 /**
- * Read what gdview/wire.py packed.
+ * The JSON at the head of some bytes, and where it ends.
  * @param {Uint8Array} bytes
+ * @param {(key: string, value: any, end: number) => any} revive
+ */
+function header(bytes, revive = (_, value) => value) {
+  const end = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  return [JSON.parse(new TextDecoder().decode(bytes.subarray(4, end)), (key, value) => revive(key, value, end)), end];
+}
+
+/**
+ * @param {Uint8Array} bytes at the start of their buffer, because float64s must start on a multiple of 8
  * @returns {any}
  */
 export function unpack(bytes) {
-  const { buffer } = new Uint8Array(bytes); // a copy, because float64s must start on a multiple of 8
-  const length = new DataView(buffer).getUint32(0, true);
-  return JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)), (_, value) => {
+  return header(bytes, (_, value, end) => {
     if (value?.$at === undefined) return value;
     /** @type {number[]} */
     const shape = value.shape;
-    const [at, count] = [4 + length + value.$at, shape.reduce((a, b) => a * b, 1)];
+    const [{ buffer }, at, count] = [bytes, end + value.$at, shape.reduce((a, b) => a * b, 1)];
     return {
       shape,
       data: value.bytes ? new Float64Array(new Uint8Array(buffer, at, count)) : new Float64Array(buffer, at, count),
     };
-  });
+  })[0];
+}
+
+/** Puts deliveries together. Each leaves out the blocks that the one before it had. */
+export class Receiver {
+  /** @type {Map<string, Uint8Array>} */
+  #blocks = new Map();
+  /** The last parts, so that an unchanged one stays the same object. @type {Map<string, any>} */
+  #parts = new Map();
+
+  /**
+   * @param {Uint8Array} bytes
+   * @returns {{reply: any, parts: Record<string, any> | null}} no parts if a delivery was missed
+   */
+  open(bytes) {
+    const [{ reply, parts, sizes }, end] = header(bytes);
+    let at = end;
+    for (const [name, size] of sizes) this.#blocks.set(name, bytes.slice(at, (at += size)));
+    /** @type {[string, string[]][]} */
+    const lists = Object.entries(parts);
+    const needed = new Set(lists.flatMap(([, names]) => names));
+    for (const name of this.#blocks.keys()) if (!needed.has(name)) this.#blocks.delete(name);
+    if (this.#blocks.size < needed.size) return { reply, parts: null };
+    this.#parts = new Map(lists.map(([, names]) => [`${names}`, this.#parts.get(`${names}`) ?? this.#join(names)]));
+    return { reply, parts: Object.fromEntries(lists.map(([part, names]) => [part, this.#parts.get(`${names}`)])) };
+  }
+
+  /** @param {string[]} names */
+  #join(names) {
+    const blocks = names.map((name) => /** @type {Uint8Array} */ (this.#blocks.get(name)));
+    const whole = new Uint8Array(blocks.reduce((size, block) => size + block.length, 0));
+    blocks.reduce((at, block) => (whole.set(block, at), at + block.length), 0);
+    return unpack(whole);
+  }
 }

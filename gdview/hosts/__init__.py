@@ -1,0 +1,1 @@
+"""Where lessons are shown. A host knows nothing of any lesson."""

@@ -1,0 +1,1 @@
+"""The web app. Nothing outside this folder imports Streamlit."""

@@ -1,0 +1,201 @@
+"""`gdview.ui`'s elements, as Streamlit's own."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from gdview.hosts.streamlit import component
+from gdview.ui.elements import Button, Delivery, Download, Element, Field, Group, Link, Progress, Table, Text
+
+BUTTONS: dict[str, Any] = {
+    "usual": {},
+    "primary": {"type": "primary"},
+    "link": {"type": "tertiary"},
+    "wide": {"width": "stretch"},
+}
+
+
+class Streamlit:
+    def __init__(self) -> None:
+        self._tabs: dict[str, Any] = {}
+
+    def add(self, element: Element) -> None:
+        match element:
+            case Text():
+                _text(element)
+            case Table():
+                st.html(_table(element))
+            case Field(submit=""):
+                _field(element)
+            case Field():
+                with st.form(f"form {element.key}", border=False):
+                    _field(element)
+                    st.form_submit_button(element.submit, type="primary", on_click=_send, args=(element,))
+            case Button(label, on_click, style, key):
+                st.button(label, key, on_click=on_click, disabled=not on_click, **BUTTONS[style])
+            case Download(label, name, make, tip):
+                st.download_button(label, make, name, "text/plain", help=tip, on_click="ignore")
+            case Link(label, address):
+                st.link_button(label, address)
+            case Progress(share, label):
+                st.progress(share, label)
+            case Delivery(part, content):
+                component.deliver(part, content)
+
+    @contextmanager
+    def group(self, group: Group) -> Iterator[None]:
+        with self._container(group):
+            yield
+
+    def _container(self, group: Group) -> Any:
+        match group.kind:
+            case "box":
+                return st.container(
+                    key=group.name or None, gap=None if group.name in {"player", "contents"} else "xsmall"
+                )
+            case "row" | "columns":
+                width: Any = "content" if group.name == "presets" else "stretch"
+                layout: Any = {
+                    "horizontal": True,
+                    "gap": "xsmall",
+                    "wrap": group.kind == "row",
+                    "width": width,
+                }
+                return st.container(key=group.name or None, vertical_alignment="center", **layout)
+            case "sidebar":
+                return st.sidebar
+            case "folded":
+                return st.expander(group.name)
+            case "popover":
+                return st.popover(group.name)
+            case "tabs":
+                self._tabs = dict(zip(group.tabs, st.tabs(list(group.tabs)), strict=True))
+                return st.container()
+            case "tab":
+                return self._tabs[group.name]
+        # Filled from outside the dialog's own function, so that using it reruns the page like any other control.
+        inside = []
+        st.dialog(group.name, width="medium", on_dismiss=group.on_close or "ignore")(
+            lambda: inside.append(st.container())
+        )()
+        return inside[0]
+
+
+def _text(element: Text) -> None:
+    text, style, opening, closing = element
+    own: dict[str, Any] = {"markdown": st.markdown, "caption": st.caption, "code": st.code}
+    if style in own:
+        own[style](text)
+    elif style == "heading":
+        st.header(text, anchor=False)
+    elif style == "lead":
+        st.html(f'<div class="gd-lead"><h1>{escape(opening)}</h1> {escape(text)}</div>')
+    else:  # as HTML, since Markdown would act on a visitor's $, brackets and colons
+        role = ' role="alert"' if style == "complaint" else ""
+        words = (
+            f"<b>{escape(opening)}</b> {escape(text)} <em>{escape(closing)}</em>" if opening else escape(text)
+        )
+        st.html(f'<p class="gd-{style}"{role}>{words}</p>', width="content" if style == "try" else "stretch")
+
+
+def _table(table: Table) -> str:
+    def cell(words: str, scope: str | None) -> str:
+        if scope and words:
+            return f'<th scope="{scope}">{escape(words)}</th>'
+        return f'<td class="gd-{"prose" if len(words) > 30 else "figure"}">{escape(words)}</td>'
+
+    lines = [[cell(words, "col") for words in table.head]]
+    lines += [
+        [cell(words, None if i or table.head[0] else "row") for i, words in enumerate(row)]
+        for row in table.rows
+    ]
+    body, name = (
+        "".join(f"<tr>{''.join(line)}</tr>" for line in lines),
+        escape(", ".join(filter(None, table.head))),
+    )
+    # It scrolls, and so must be able to take the focus.
+    return f'<div class="gd-table" role="group" aria-label="{name}" tabindex="0"><table>{body}</table></div>'
+
+
+def _field(field: Field) -> None:
+    """Its value is its default too, which a widget that is not yet on screen falls back to."""
+    state, key, value, options = st.session_state, field.key, field.value, list(field.options)
+    shown: dict[str, Any] = (
+        {"key": key} if field.submit else {"key": key, "on_change": _send, "args": (field,)}
+    )
+    # The state is set only if it differs, or that would undo a quick edit that is on its way.
+    if (
+        field.kind not in {"file", "cells"}
+        and not (field.submit or field.is_refused)
+        and state.get(key, value) != value
+    ):
+        state[key] = value
+    choices: dict[str, Any] = {"options": options, "format_func": field.options.__getitem__, **shown}
+    index = options.index(value) if options and value in options else None
+    match field.kind:
+        case "choice":
+            st.selectbox(field.label, index=index, placeholder=field.placeholder, **choices)
+        case "radio":
+            st.radio(field.label, index=index, **choices)
+        case "segments":
+            st.segmented_control(field.label, default=value, required=True, width="stretch", **choices)
+        case "several":
+            st.pills(field.label, default=value, selection_mode="multi", **choices)
+        case "toggle":
+            st.toggle(field.label, value, **shown)
+        case "number":
+            style = "%d" if isinstance(field.step, int) else "%g"
+            st.number_input(
+                field.label,
+                value=value,
+                step=field.step,
+                format=style,
+                placeholder=field.placeholder,
+                **shown,
+            )
+        case "text":
+            st.text_input(
+                field.label,
+                value,
+                help=field.help,
+                placeholder=field.placeholder,
+                autocomplete="off",
+                **shown,
+            )
+        case "area":
+            st.text_area(field.label, value, height=140, **shown)
+        case "file":
+            st.file_uploader(field.label, **shown)
+            st.html('<p class="gd-too-large" role="alert"></p>')  # streamlit.js fills this in
+        case "cells":
+            st.data_editor(value, num_rows="dynamic", hide_index=True, height=220, **shown)
+
+
+def _send(field: Field) -> None:
+    value = st.session_state[field.key]
+    if field.kind == "cells":
+        field.on_change(_edited(field.value, **value))
+    elif field.kind != "file":
+        field.on_change(value)
+    elif isinstance(value, UploadedFile) and (context := get_script_run_ctx()):
+        field.on_change(value.getvalue())
+        # Streamlit would hold two more copies until the session is collected, outside every bound.
+        context.uploaded_file_mgr.remove_file(context.session_id, value.file_id)  # type: ignore[attr-defined]
+        value.truncate(0)
+
+
+def _edited(
+    cells: dict[str, list[str]],
+    edited_rows: dict[int, Any],
+    added_rows: Sequence[Any],
+    deleted_rows: Sequence[int],
+) -> dict[str, list[object]]:
+    """The grid's columns, from what it began with and Streamlit's list of changes."""
+    rows = [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
+    rows = [row | edited_rows.get(index, {}) for index, row in enumerate(rows) if index not in deleted_rows]
+    return {name: [row.get(name) for row in (*rows, *added_rows)] for name in cells}

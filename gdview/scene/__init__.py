@@ -1,0 +1,1 @@
+"""What the player draws, and the builders that lessons share."""

@@ -1,0 +1,58 @@
+"""From runs to the tracks that the player moves, for any problem."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdcore import Problem, Run, suggest, sweep
+from gdcore.analysis.rates import slider_rates
+from gdcore.arrays import Array, Indices
+from gdcore.numerals import exact
+from gdview.scene.records import Ladder, Track
+
+Channels: TypeAlias = Mapping[str, Array]
+MOST_FRAMES = 1001  # of a run on screen; longer runs are thinned, and the player says so
+
+
+@np.errstate(all="ignore")
+def tracks_of(
+    runs: Sequence[Run],
+    of_params: Callable[[Array], Channels] = lambda params: {},
+    of_run: Callable[[Run], Channels] = lambda run: {},
+    *,
+    frames: Indices | None = None,
+    name: str = "",
+) -> list[Track]:
+    """`of_params` maps rows of parameters to rows of channels, and gets all the runs' at once, which is quicker."""
+    shown: list[Any] = [slice(None) if frames is None else frames[frames < len(run.steps)] for run in runs]
+    paths = [run.params[rows] for run, rows in zip(runs, shown, strict=True)]
+    joined, tracks = of_params(np.concatenate(paths)), []
+    for run, rows, (first, last) in zip(
+        runs, shown, pairwise(accumulate(map(len, paths), initial=0)), strict=True
+    ):
+        channels = {
+            "step": run.steps[rows],
+            **{key: values[first:last] for key, values in joined.items()},
+            **of_run(run),
+        }
+        verdict = run.verdict
+        tracks.append(Track(exact(run.rate), verdict.kind, verdict.heading, verdict.reason, channels, name))
+    return tracks
+
+
+def ladder(
+    problem: Problem, start: ArrayLike, steps: int, *, early: int = 100, record: bool = False, **channels: Any
+) -> Ladder:
+    """Over 100 rates for the slider, with `tracks_of`'s channels, at every step up to `early` and then at fewer.
+
+    Neither the rates nor those steps depend on `steps`, so that a new step count changes only the ladder's end.
+    """
+    rates = slider_rates(suggest(problem, start, 100), problem.stability_limit)
+    evens = (early * 1.25 ** np.arange(50) // 2 * 2).astype(np.intp)  # in pairs, which keeps a zigzag
+    frames = np.unique(np.concatenate([np.arange(early), evens, evens + 1, [steps - 1]]).clip(0, steps))
+    if problem.quadratic:  # its verdicts need no other steps
+        return Ladder(tracks_of(sweep(problem, start, rates, steps, keep=frames, record=record), **channels))
+    return Ladder(tracks_of(sweep(problem, start, rates, steps, record=record), frames=frames, **channels))

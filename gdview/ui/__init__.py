@@ -1,0 +1,23 @@
+"""All that a page can say, for any host. A page is a function of a `Visit`, which calls these in order."""
+
+from gdview.ui.controls import (
+    button,
+    choice,
+    download,
+    kind_and_recipe,
+    line_start,
+    loss,
+    number,
+    point,
+    recipe,
+    schedule,
+    segments,
+    several,
+    suggestions,
+    toggle,
+    typed,
+)
+from gdview.ui.data import features, line_data, own_data, source
+from gdview.ui.elements import group, heading, markdown, table, text
+from gdview.ui.frame import formula, lesson, preset, verdicts
+from gdview.visit.visit import Visit

@@ -1,0 +1,103 @@
+"""Controls that show a visit's settings and send edits back. They hold no state of their own."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from gdcore.numerals import exact
+from gdview.lessons.methods import SCHEDULE_TITLES
+from gdview.settings.recipes import name_of, spell
+from gdview.ui.elements import Button, Download, Field, add, group
+from gdview.visit.tab import Action
+from gdview.visit.visit import Visit
+
+
+def field(
+    kind: Any,
+    visit: Visit[Any],
+    key: str,
+    options: Mapping[Any, str] | None = None,
+    *,
+    label: str = "",
+    value: object = None,
+    edit: Callable[[Any], Action] | None = None,
+    **more: Any,
+) -> None:
+    """Bounds are left to the settings, which name a bad value in the same words wherever it came from."""
+    send, label = visit.sender(), label or visit.settings.link_fields()[key].title
+    value = visit.settings.flat()[key] if value is None else value
+    if kind == "text":
+        value = exact(value) if isinstance(value, float | int) else value or ""
+
+    def on_change(entered: object) -> None:
+        send(edit(entered) if edit else {key: entered})
+
+    refused = kind == "text" and visit.tab.refusal[1] == {key}
+    add(
+        Field(kind, f"{visit.page}.{key}", label, value, on_change, options or {}, is_refused=refused, **more)
+    )
+
+
+choice, segments, several = partial(field, "choice"), partial(field, "segments"), partial(field, "several")
+toggle, number, typed = partial(field, "toggle"), partial(field, "number"), partial(field, "text")
+
+
+def button(
+    visit: Visit[Any], label: str, action: Action | None, style: Any = "usual", key: str | None = None
+) -> None:
+    add(Button(label, None if action is None else partial(visit.sender(), action), style, key))
+
+
+def download(
+    visit: Visit[Any], label: str, name: str, make: Callable[[Any], str], tip: str | None = None
+) -> None:
+    """`make` is given the settings, and only if the button is pressed."""
+    add(Download(label, name, visit.later(make), tip))
+
+
+def point(visit: Visit[Any], key: str, labels: Sequence[str], values: Sequence[float] = ()) -> None:
+    with group("columns"):
+        for index, (label, value) in enumerate(
+            zip(labels, values or visit.settings.flat()[key], strict=True)
+        ):
+            typed(visit, f"{key}.{index}", label=label, value=value)
+
+
+def recipe(visit: Visit[Any], key: str, made: Any) -> None:
+    """A field for each number of an optimizer or a schedule."""
+    for name, value in vars(made).items():
+
+        def edit(text: str, name: str = name) -> dict[str, object]:
+            return {key: spell(made, **{name: text})}
+
+        typed(visit, f"{key}.{name}", label=name.replace("_", " ").capitalize(), value=value, edit=edit)
+
+
+def kind_and_recipe(visit: Visit[Any], key: str, titles: Mapping[str, str]) -> None:
+    made = visit.settings.flat()[key]
+    choice(visit, key, titles, value=name_of(made))
+    recipe(visit, key, made)
+
+
+def schedule(visit: Visit[Any]) -> None:
+    kind_and_recipe(visit, "schedule", SCHEDULE_TITLES)
+
+
+def loss(visit: Visit[Any]) -> None:
+    segments(visit, "half", {False: "1/n", True: "1/2n"})
+
+
+def line_start(visit: Visit[Any], *, seed: bool = True) -> None:
+    """One seed serves the data, the start and the shuffling, so its field may be elsewhere already."""
+    line = visit.settings.line
+    point(visit, "start", ["Start w", "Start b"], line.start_point().tolist())
+    if line.start != "random":
+        button(visit, "Random start", {"start": "random"}, "wide")
+    elif seed and line.source.data != "synthetic":
+        number(visit, "seed")
+
+
+def suggestions(visit: Visit[Any]) -> None:
+    untouched = len(visit.settings.suggested) == len(visit.settings.rates)
+    label = "Suggest rates" if len(visit.settings.rates) > 1 else "Suggest a rate"
+    button(visit, label, None if untouched else {"rates": ()}, "wide")

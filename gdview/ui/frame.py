@@ -1,0 +1,126 @@
+"""The frame of a lesson: its opening sentence, any complaints, the player, and the verdicts in full."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from gdcore import Formula, InputError
+from gdview import player
+from gdview.lessons import advice
+from gdview.player.offline import offline_page
+from gdview.scene import wire
+from gdview.scene.records import LETTERS
+from gdview.ui import controls
+from gdview.ui.elements import Delivery, Field, Text, add, group, markdown, text
+from gdview.visit import saved
+from gdview.visit.tab import Action, Opening, Tab
+from gdview.visit.visit import Replayed, Visit
+
+
+class PresentingError(Exception):
+    """Ends a page at its player, which is all that the presenter's view shows."""
+
+
+def lesson(
+    visit: Visit[Any],
+    title: str,
+    sentence: str,
+    *,
+    presets: Mapping[str, str] | None = None,
+    offers: Mapping[str, Action] | None = None,
+) -> None:
+    """`presets` are links' queries and `offers` are edits. Both are keyed by button label."""
+    # One box, always there: an element that appeared above the player would move it.
+    with group("box", "lead"):
+        with group("row", "opening"):
+            add(Text(sentence, "lead", title))
+            for label, action in (offers or {}).items():
+                controls.button(visit, label, action, "primary")
+            if presets:
+                with group("row", "presets"):
+                    text("Try this", "try")
+                    for label, query in presets.items():
+                        controls.button(visit, label, preset(query))
+        for complaint in visit.complaints:
+            text(complaint, "complaint")
+        if visit.settings.present:
+            text("", "presenter")  # the style sheet then hides all but the player
+    picture(visit, visit)
+    if visit.settings.present:
+        raise PresentingError
+    with group("row", "sharing"):
+        tip = "One file that plays with no server or network"
+        controls.download(visit, "Offline page", "lesson.html", offline_page, tip)
+        tip = "These settings and your data, to open here again"
+        controls.download(visit, "Save lesson", "lesson.json", saved.write, tip)
+        with group("popover", "Open a saved lesson"):
+            add(Field("file", "saved", "Saved lesson", None, partial(_open_saved, visit.tab)))
+            if notice := visit.tab.notices.get("saved"):
+                text(notice, "complaint")
+
+
+def preset(query: str) -> Opening:
+    return Opening(dict(parse_qsl(query)), is_preset=True)
+
+
+def picture(page: Visit[Any], shown: Visit[Any]) -> None:
+    """The player, and the reply to the browser. A lesson that another page has borrowed cannot be linked to."""
+    tab, lesson = page.tab, shown.lesson
+    motion = player.motion(lesson, shown.settings, tab.kept.replays) | {"borrowed": shown is not page}
+    reply = {"seen": tab.seen, "page": page.page, "edits": shown.page, "query": urlencode(page.link)}
+    reply["scenery"] = scenery = wire.digest(lesson.scenery.blocks)
+    reply |= {"isEdited": tab.is_edited, "going": tab.going and [tab.going[0], urlencode(tab.going[1])]}
+    with group("box", "player"):
+        _deliver(tab, "picture", reply, scenery=lesson.scenery.blocks, motion=wire.pack(motion))
+        draft = tab.kept.drafts.get(page.own_name, {})
+        files = tab.to_keep([draft.get("pasted", ""), draft.get("source", ""), page.own_name])
+        rest = {
+            "seen": tab.seen,
+            "scenery": scenery,
+            "kept": tab.kept.model_dump(mode="json"),
+            "files": files,
+        }
+        _deliver(tab, "rest", rest, **({"ladder": lesson.ladder().blocks} if lesson.ladder else {}))
+
+
+def waiting(tab: Tab) -> None:
+    """In place of a lesson, while the browser is asked for a file that it keeps."""
+    text("Fetching your table from this tab…")
+    _deliver(tab, "rest", {"seen": tab.seen, "wanted": sorted(tab.wanted)})
+
+
+def _deliver(tab: Tab, part: Any, reply: Mapping[str, object], **parts: wire.Blocks) -> None:
+    add(Delivery(part, wire.delivery(reply, parts, tab.sent_blocks.get(part, ()))))
+    # The tracks always go whole, so that a quick visitor who skips a reply misses nothing of them.
+    tab.sent_blocks[part] = {name for key, blocks in parts.items() if key != "motion" for name, _ in blocks}
+
+
+def _open_saved(tab: Tab, content: bytes) -> None:
+    try:
+        page, query, own = saved.read(content)
+    except InputError as error:
+        tab.notices["saved"] = str(error)
+    else:
+        tab.notices.pop("saved", None)
+        tab.kept.replays += 1
+        tab.going = page, query | ({"own": tab.keep(own.content, columns=True)} if own else {})
+
+
+def verdicts(visit: Visit[Any]) -> None:
+    """The picture has gone by now, so the search for remedies does not delay it."""
+    for index, (track, run) in enumerate(zip(visit.lesson.tracks, visit.lesson.runs, strict=True)):
+        verdict, offer = run.verdict, advice.offer(visit.settings, run, index)
+        with group("row", f"verdict-{index}"):
+            said = f"{verdict.heading}. {verdict.reason} {verdict.explanation}"
+            add(Text(said, "verdict", f"{track.name or LETTERS[index]}, rate {track.rate}.", offer.text))
+            if offer.edit:
+                controls.button(visit, "Try it", Replayed(offer.edit), key=f"try-{index}")
+
+
+def formula(problem: Formula) -> None:
+    """The loss, typeset, and its exact derivatives."""
+    d = "d" if problem.size == 1 else r"\partial "
+    slopes = zip(problem.variables, problem.gradient_latex, strict=True)
+    lines = [f"L = {problem.latex}", *(rf"\frac{{{d}L}}{{{d}{name}}} = {slope}" for name, slope in slopes)]
+    markdown("\n\n".join(f"$\\displaystyle {line}$" for line in lines))
