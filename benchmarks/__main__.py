@@ -1,4 +1,4 @@
-"""Print the tables in docs/performance.md. All of them take about 22 minutes, on an otherwise idle machine."""
+"""Print the tables in docs/performance.md. All of them take about 30 minutes, on an otherwise idle machine."""
 
 import argparse
 import asyncio
@@ -7,9 +7,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import classroom, engine, interfaces, pages, rig
+from benchmarks import classroom, engine, heavy_class, interfaces, pages, rig
 
-PARTS = ["engine", "interfaces", "first", "pages", "actions", "class"]
+PARTS = ["engine", "interfaces", "first", "pages", "actions", "class", "heavy"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("baseline", type=Path, help="the first lesson as plotly frames in st.plotly_chart")
@@ -36,3 +36,9 @@ with rig.serve() as server, rig.serve(command, cwd=app.parent) as baseline:
     if "class" in args.only:
         with rig.serve() as fresh:
             asyncio.run(classroom.measure(fresh, baseline, args.minutes))
+if "heavy" in args.only:
+    with rig.serve() as fresh:
+        asyncio.run(heavy_class.deep_networks(fresh))
+    with rig.serve() as fresh, sync_playwright() as playwright:
+        heavy_class.uploads(rig.launch(playwright), fresh)
+    heavy_class.workbooks()

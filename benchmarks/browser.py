@@ -71,15 +71,8 @@ def typed_rate(page: Page, app: App, rate: str) -> float:
 
 def rate_change(browser: Browser, app: App, rates: list[str] = RATES) -> tuple[float, float]:
     """Median milliseconds from Enter to the new picture, and kilobytes received."""
-    sizes: list[int] = []
-    times, totals = [], []
     with visit(browser, app) as (page, _):
-        page.on(
-            "websocket", lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame)))
-        )
-        page.reload()
-        page.evaluate(f"probes.painted(() => {app.drawn})")
-        page.wait_for_timeout(1500)
+        sizes, times, totals = _frame_sizes(page, app), [], []
         for rate in rates:
             sizes.clear()
             times.append(typed_rate(page, app, rate))
@@ -150,12 +143,24 @@ def turning(browser: Browser, app: App) -> tuple[float, float]:
         return ours, while_circling(page, page.locator("#scene"), "renders", drag=True)
 
 
-def setting_change(browser: Browser, app: App, steps: int) -> float:
-    """Milliseconds from a new step count, which changes runs, scenery and ladder, to its picture."""
+def setting_change(browser: Browser, app: App, steps: int) -> tuple[float, float]:
+    """Milliseconds from a new step count, which changes runs, scenery and ladder, to its picture; and kilobytes."""
     with visit(browser, app) as (page, _):
-        times = []
+        sizes, times, totals = _frame_sizes(page, app), [], []
         for fewer in range(1, 6):
             page.get_by_label("Steps", exact=True).fill(str(steps - fewer))
             ready = f"document.querySelector('{PLAYER} [aria-label=Step]').max === '{steps - fewer}'"
+            sizes.clear()
             times.append(timed(page, ready, lambda: page.keyboard.press("Enter")))
-    return median(times)
+            totals.append(sum(sizes) / 1000)
+    return median(times), median(totals)
+
+
+def _frame_sizes(page: Page, app: App) -> list[int]:
+    """Reload, and return a list that gains the size of each websocket frame received."""
+    sizes: list[int] = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame))))
+    page.reload()
+    page.evaluate(f"probes.painted(() => {app.drawn})")
+    page.wait_for_timeout(1500)
+    return sizes

@@ -61,7 +61,9 @@ def first_page(browser: Browser, server: Server, baseline: Server) -> None:
         timing.rate_change(browser, app) for app in (ours, theirs)
     )
     row("Typed rate to new picture", our_time, their_time, "ms", "20x; aim 30x")
-    row("Typed step count to new picture", timing.setting_change(browser, ours, 200), their_time, "ms", "")
+    step_time, step_bytes = timing.setting_change(browser, ours, 200)
+    row("Typed step count to new picture", step_time, their_time, "ms", "")
+    row("Received per change of step count", step_bytes, their_bytes, "kB", "")
     row("Received per rate change", our_bytes, their_bytes, "kB", "30x")
     our_first, their_first = (timing.first_picture(browser, app) for app in (ours, theirs))
     row("First picture, empty browser cache", our_first, their_first, "ms", "1x")
@@ -77,7 +79,7 @@ def every_page(browser: Browser, server: Server) -> None:
         app = lesson(server, f"{path}&steps={steps}", "Rate A")
         first, frames = timing.first_picture(browser, app, visits=2), timing.playback(browser, app)
         rate, _ = timing.rate_change(browser, app, ["0.011", "0.023", "0.0071", "0.017", "0.0093"])
-        change = timing.setting_change(browser, app, steps)
+        change, _ = timing.setting_change(browser, app, steps)
         memory = psutil.Process(server.pid).memory_info().rss / 1e6
         cells(
             f"`{path.rstrip('?').replace(','.join(OPTIMIZERS), '(all seven)')}`",

@@ -33,6 +33,9 @@ class Queues:
     @contextmanager
     def turn(self, report: Callable[[int], None]) -> Iterator[None]:
         """`report` is told how many slow requests are ahead. It raises if the visitor has left or moved on."""
+        if _turn.get():  # a request has one turn
+            yield
+            return
         turn = Turn(self, report)
         tokens = _turn.set(turn), before_work.set(turn.expect)
         try:

@@ -52,7 +52,8 @@ def download(
     visit: Visit[Any], label: str, name: str, make: Callable[[Any], str], tip: str | None = None
 ) -> None:
     """`make` is given the settings, and only if the button is pressed."""
-    add(Download(label, name, visit.later(make), tip))
+    again = visit.again()
+    add(Download(label, name, lambda: make(again().settings), tip))
 
 
 def point(visit: Visit[Any], key: str, labels: Sequence[str], values: Sequence[float] = ()) -> None:

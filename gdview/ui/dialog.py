@@ -8,8 +8,9 @@ from gdcore import InputError
 from gdcore.numerals import exact
 from gdcore.tables import SEPARATORS, Table
 from gdview.ui import controls
-from gdview.ui.elements import Field, add, group, table, text
+from gdview.ui.elements import Dialog, Field, add, group, table, text
 from gdview.visit.drafts import Draft, Reading, tally
+from gdview.visit.tab import FileWantedError
 from gdview.visit.visit import Visit
 
 MOST_TYPED_ROWS, MOST_TYPED_COLUMNS = 200, 20
@@ -36,26 +37,36 @@ def prepare(visit: Visit[Any]) -> None:
 
 
 def offer(visit: Visit[Any]) -> None:
-    label = "Use your table here…" if visit.tab.kept.drafts else "Use your own data…"
+    has_table = any(draft.get("source") for draft in visit.tab.kept.drafts.values())
+    label = "Use your table here…" if has_table else "Use your own data…"
     controls.button(visit, "Change your data…" if visit.own_name else label, _open, "wide")
+    if visit.tab.dialog_is_open:
+        add(Dialog("Your own data", partial(_show, visit.again()), partial(visit.sender(), _close)))
+
+
+def _show(again: Callable[[], Visit[Any]]) -> bool:
+    try:
+        prepare(visit := again())
+    except FileWantedError:
+        return False
     if not visit.tab.dialog_is_open:
-        return
+        return False
     draft, read, selection, error = reading = _draft(visit).read(visit.tab)
-    with group("dialog", "Your own data", on_close=partial(visit.sender(), _close)):
-        _sources(visit, reading)
-        # Each part has a box that is always there, so that a message does not move the fields below it.
-        with group("box"):
-            if error:
-                text(f"{error} The lesson keeps the data that it had.", "complaint")
-        with group("row"):
-            controls.button(visit, "Fit this data", _fit if selection else None, "primary")
-            text(tally(selection) if selection else "")
-        with group("box"):
-            if read:
-                _understood(visit, reading, read)
-        with group("box"):
-            if draft.source and draft.form != "cells":
-                _corrections(visit, reading)
+    _sources(visit, reading)
+    # Each part has a box that is always there, so that a message does not move the fields below it.
+    with group("box"):
+        if error:
+            text(f"{error} The lesson keeps the data that it had.", "complaint")
+    with group("row"):
+        controls.button(visit, "Fit this data", _fit if selection else None, "primary")
+        text(tally(selection) if selection else "")
+    with group("box"):
+        if read:
+            _understood(visit, reading, read)
+    with group("box"):
+        if draft.source and draft.form != "cells":
+            _corrections(visit, reading)
+    return True
 
 
 def refit(visit: Visit[Any], draft: Draft) -> Mapping[str, object]:

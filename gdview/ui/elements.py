@@ -71,16 +71,23 @@ class Delivery(NamedTuple):
     content: bytes
 
 
+class Dialog(NamedTuple):
+    """A host may call `show` again by itself, after a control inside is used. If that returns False, it shows the page."""
+
+    title: str
+    show: Callable[[], bool]
+    on_close: Callable[[], None]
+
+
 class Group(NamedTuple):
     """Holds other elements. A "row" lays them side by side, and "columns" gives them equal widths too."""
 
-    kind: Literal["box", "row", "columns", "sidebar", "folded", "popover", "dialog", "tabs", "tab"]
+    kind: Literal["box", "row", "columns", "sidebar", "folded", "popover", "tabs", "tab"]
     name: str = ""  # a title; or for a box or a row, what the style sheet calls it
     tabs: Sequence[str] = ()
-    on_close: Callable[[], None] | None = None
 
 
-Element: TypeAlias = Text | Table | Field | Button | Download | Link | Progress | Delivery
+Element: TypeAlias = Text | Table | Field | Button | Download | Link | Progress | Delivery | Dialog
 
 
 class Host(Protocol):

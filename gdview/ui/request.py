@@ -6,23 +6,19 @@ from typing import Any
 from gdview.exercises.settings import EXERCISES_PAGE
 from gdview.lessons.catalogue import LESSONS
 from gdview.ui import dialog, frame
-from gdview.ui.elements import HOST, Host
 from gdview.visit.tab import FileWantedError, Opening, Tab
 from gdview.visit.visit import Visit
 
 PAGES = LESSONS | {"exercises": EXERCISES_PAGE}
 
 
-def show(
-    name: str, page: Callable[[Visit[Any]], None], tab: Tab, host: Host, query: Mapping[str, str]
-) -> bool:
-    """Show a page, and say whether it was shown whole. `query` counts only for a tab's first request."""
+def show(name: str, page: Callable[[Visit[Any]], None], tab: Tab, query: Mapping[str, str]) -> bool:
+    """Show a page on `elements.HOST`, and say whether it was shown whole. `query` counts only for a tab's first request."""
     if name != tab.page:
         if not any(isinstance(action, Opening) for action in tab.actions[name]):
             tab.actions[name].insert(0, Visit.take_up_data if tab.page else Opening(query))
         tab.page, tab.dialog_is_open = name, False
     tab.wanted.clear()
-    HOST.set(host)
     try:
         visit: Visit[Any] = Visit(tab, name, PAGES[name])
         dialog.prepare(visit)

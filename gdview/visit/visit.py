@@ -62,10 +62,9 @@ class Visit(Generic[S]):
         """For controls. A host may keep them long after the visitor has gone, so it holds no lesson and no table."""
         return partial(_enqueue, self.tab, self.page)
 
-    def later(self, make: Callable[[S], str]) -> Callable[[], str]:
-        """For downloads, which are made from the settings only if they are asked for."""
-        tab, kind, link = self.tab, self._entry.settings, self.link
-        return lambda: make(kind.from_link(_with_table(tab, link))[0])  # type: ignore[arg-type]
+    def again(self) -> Callable[[], "Visit[S]"]:
+        """For a download or a dialog: makes the visit afresh when it is needed, and holds as little until then."""
+        return partial(Visit, self.tab, self.page, self._entry)
 
     def take_up_data(self) -> Mapping[str, object]:
         """On arriving by the menu: the choice of data that was last made on another page."""

@@ -170,7 +170,7 @@ def test_rows_seen_on_a_large_table_has_a_way_forward(open_lab):
     lab = open_lab("/batches?data=synthetic&size=60000")
     lab.page.get_by_text("Rows seen", exact=True).first.click()
     lab.says("of 60,000")
-    expect(lab.page.get_by_label("Epochs")).to_have_value("1")
+    expect(lab.page.get_by_label("Epochs", exact=True)).to_have_value("1")
 
 
 def test_the_offline_page_presents_the_rate_that_was_chosen(open_lab, tmp_path):
@@ -185,7 +185,7 @@ def test_the_offline_page_presents_the_rate_that_was_chosen(open_lab, tmp_path):
 def test_dark_outlasts_a_change_of_page_and_a_reload(open_lab):
     lab, dark = open_lab(), "rgb(15, 17, 26)"
     lab.page.get_by_test_id("stMainMenuButton").click()
-    lab.page.get_by_text("Dark", exact=True).click()
+    lab.page.get_by_role("menuitemradio", name="Dark").click()
     expect(lab.page.locator(".stApp")).to_have_css("background-color", dark)
     lab.page.keyboard.press("Escape")
     lab.go("Batches").page.reload()

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from gdview.ui import request
-from gdview.ui.elements import Button, Delivery, Download, Field, Table, Text
+from gdview.ui.elements import HOST, Button, Delivery, Dialog, Download, Field, Table, Text
 from gdview.visit.tab import Tab
 
 
@@ -32,6 +32,8 @@ class Visitor:
 
     def add(self, element):
         self.elements.append(element)
+        if isinstance(element, Dialog):
+            assert element.show()
 
     def group(self, group):
         self.elements.append(group)
@@ -40,8 +42,9 @@ class Visitor:
     def request(self, **message):
         self.count, self.elements = self.count + 1, []
         self.tab.receive([{"number": self.count, "page": self.page, **message}])
+        HOST.set(self)
         request.show(
-            self.page, import_module(f"pages.{self.page}").show, self.tab, self, dict(parse_qsl(self.query))
+            self.page, import_module(f"pages.{self.page}").show, self.tab, dict(parse_qsl(self.query))
         )
         reply = {}
         for content in (each.content for each in self.all(Delivery)):

@@ -1,5 +1,6 @@
 """`gdview.ui`'s elements, as Streamlit's own."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
@@ -9,9 +10,25 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from gdcore.numerals import counted
 from gdview.hosts.streamlit import component
-from gdview.ui.elements import Button, Delivery, Download, Element, Field, Group, Link, Progress, Table, Text
+from gdview.settings.turns import Queues
+from gdview.ui.elements import (
+    HOST,
+    Button,
+    Delivery,
+    Dialog,
+    Download,
+    Element,
+    Field,
+    Group,
+    Link,
+    Progress,
+    Table,
+    Text,
+)
 
+QUEUES = Queues()
 BUTTONS: dict[str, Any] = {
     "usual": {},
     "primary": {"type": "primary"},
@@ -23,6 +40,24 @@ BUTTONS: dict[str, Any] = {
 class Streamlit:
     def __init__(self) -> None:
         self._tabs: dict[str, Any] = {}
+
+    @contextmanager
+    def turn(self, sign: Any) -> Iterator[None]:
+        """Take this visitor's turn at the server. `sign` is a place to say how long the queue is."""
+        began, shown = time.monotonic(), 0
+
+        def report(ahead: int) -> None:
+            nonlocal shown
+            st.session_state.get(
+                "visitor"
+            )  # Streamlit raises here if they have left, or asked for something else
+            if ahead != shown and time.monotonic() - began > 0.3:
+                shown, words = ahead, f"Waiting for {counted(ahead, 'slow request')} ahead of yours…"
+                sign.html(f'<p class="gd-banner" role="status">{words}</p>') if ahead else sign.empty()
+
+        HOST.set(self)
+        with QUEUES.turn(report):
+            yield
 
     def add(self, element: Element) -> None:
         match element:
@@ -46,6 +81,8 @@ class Streamlit:
                 st.progress(share, label)
             case Delivery(part, content):
                 component.deliver(part, content)
+            case Dialog(title, _, on_close):
+                st.dialog(title, width="medium", on_dismiss=on_close)(lambda: self._dialog(element))()
 
     @contextmanager
     def group(self, group: Group) -> Iterator[None]:
@@ -76,14 +113,13 @@ class Streamlit:
             case "tabs":
                 self._tabs = dict(zip(group.tabs, st.tabs(list(group.tabs)), strict=True))
                 return st.container()
-            case "tab":
-                return self._tabs[group.name]
-        # Filled from outside the dialog's own function, so that using it reruns the page like any other control.
-        inside = []
-        st.dialog(group.name, width="medium", on_dismiss=group.on_close or "ignore")(
-            lambda: inside.append(st.container())
-        )()
-        return inside[0]
+        return self._tabs[group.name]
+
+    def _dialog(self, dialog: Dialog) -> None:
+        """Using a control inside reruns only this. A run of the whole page would close it and open it again."""
+        with self.turn(st.empty()):
+            if not dialog.show():
+                st.rerun()
 
 
 def _text(element: Text) -> None:

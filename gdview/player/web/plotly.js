@@ -120,6 +120,7 @@ export async function drawSolid({ figure, heights }, [width, height], theme, cam
 
   const picture = element("canvas");
   const { glplot, dataScale } = plot._fullLayout.scene._scene;
+  glplot.oncontextloss = null; // see stageFor
   return () => {
     const eye = camera.eye(width / height);
     // Left to tick, plotly's camera would trail ours, and render each move again for a hover that never comes.
