@@ -1,10 +1,18 @@
-"""People's own tables, as they save or paste them: bytes -> rows -> a header and a body -> numbers."""
+"""People's own tables, as they save or paste them: bytes -> a grid of cells -> a header and rows -> numbers."""
 
-from gdcore.tables.hints import Hints
-from gdcore.tables.limits import MAX_BYTES
-from gdcore.tables.reading import read_table
-from gdcore.tables.selection import Dropped, Selection
-from gdcore.tables.separators import SEPARATORS
-from gdcore.tables.table import Table
+from gdcore.tables.hints import Ambiguous, Hints, Reading
+from gdcore.tables.layout import SEPARATORS
+from gdcore.tables.reading import MAX_BYTES, read_table
+from gdcore.tables.table import Dropped, Selection, Table
 
-__all__ = ["MAX_BYTES", "SEPARATORS", "Dropped", "Hints", "Selection", "Table", "read_table"]
+__all__ = [
+    "MAX_BYTES",
+    "SEPARATORS",
+    "Ambiguous",
+    "Dropped",
+    "Hints",
+    "Reading",
+    "Selection",
+    "Table",
+    "read_table",
+]

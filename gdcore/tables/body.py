@@ -1,109 +1,97 @@
-"""Every row below the header, as columns of text."""
+"""The rows of data, by column. Each column is read when it is first needed, and only once."""
 
-import io
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections import Counter
+from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from gdcore.arrays import Indices
+from gdcore.arrays import Flags, Indices
 from gdcore.errors import InputError
-from gdcore.problems.rows import MAX_ROWS
-from gdcore.tables.cells import Cells, Mask, filled
-from gdcore.tables.gaps import realigned
-from gdcore.tables.kinds import NUMBER, TEXT, Kinds, Row, kinds_of
-from gdcore.tables.limits import MAX_CELLS, at_most
-from gdcore.tables.separators import SPACES, delimited
-from gdcore.tables.text import line_offset
+from gdcore.lazy import lazy
+from gdcore.numerals import counted
+from gdcore.tables.classes import Classes, classes_of
+from gdcore.tables.columns import Column, kind_of_column, read_column
+from gdcore.tables.grid import Cells, Grid, Row, decoded
+from gdcore.tables.hints import Hints
+from gdcore.tables.kinds import DATE, NUMBER
+from gdcore.tables.wording import folded, listed, quoted
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Body:
-    columns: list[Cells]
-    lines: Indices  # (rows,): where each row starts in the file, from 1
-    shifted: Mask  # (rows,): its cells may be in the wrong columns
+    grid: Grid
+    rows: Indices  # of the grid
+    shifted: Flags  # for each of them, whether its cells may be in the wrong columns
+    header: Row  # as typed, or empty, for each column
+    hints: Hints  # as given, with the separator and any code for missing values that the file declares
+    file_mark: str | None  # the decimal mark that its cells prove
+    first_column: int = 0
+    read: dict[int, Column] = field(default_factory=dict)
 
-    def __len__(self) -> int:
-        return len(self.lines)
+    @lazy
+    def names(self) -> tuple[str, ...]:
+        """With "column 3" for a blank one and "mass (2)" for a repeat."""
+        names: dict[str, None] = {}
+        typed, repeats = set(self.header), Counter[str]()
+        for position, given in enumerate(self.header, 1):
+            name = base = given or f"column {position}"
+            while name in names or (name != given and name in typed):
+                repeats[base] += 1
+                name = f"{base} ({repeats[base] + 1})"
+            names[name] = None
+        return tuple(names)
 
-    def only(self, keep: Mask) -> Self:
-        count = int(keep.sum())
-        if keep[:count].all():  # a slice copies nothing
-            return type(self)(
-                [cells[:count] for cells in self.columns], self.lines[:count], self.shifted[:count]
+    @lazy
+    def kinds(self) -> list[int]:
+        """Judged by cells from all along each column. If those are nearly all alike, by others too."""
+        size, kinds = max(10, min(200, 20_000 // len(self.names))), []
+        for index, name in enumerate(self.names):
+            texts = decoded(sample := self.cells(index, slice(None, None, len(self.rows) // size + 1)))
+            if len(self.rows) > size and len(set(texts)) <= 3 and not re.search(r"\d", "".join(texts)):
+                cells = self.cells(index)
+                texts += decoded(cells[~np.isin(cells, np.unique(sample))][:size])
+            kinds.append(kind_of_column(name, texts))
+        return kinds
+
+    @lazy
+    def numeric(self) -> tuple[str, ...]:
+        return tuple(name for name, kind in zip(self.names, self.kinds, strict=True) if kind >= NUMBER)
+
+    def cells(self, index: int, rows: slice = slice(None)) -> Cells:
+        return self.grid.column(self.first_column + index, self.rows[rows])
+
+    def row(self, row: int) -> Row:
+        return (self.grid.row(self.rows[row])[self.first_column :] + [""] * len(self.names))[
+            : len(self.names)
+        ]
+
+    def index(self, column: str) -> int:
+        """By header, then in any letter case, then by position, and then whatever joins its words."""
+        if column in self.names:
+            return self.names.index(column)
+        for key in (folded, lambda name: re.sub(r"[\W_]", "", folded(name))):
+            alike = [index for index, name in enumerate(self.names) if key(name) == key(column) != ""]
+            if len(alike) > 1:
+                raise InputError(f"{quoted(column)} could mean {listed(self.names[i] for i in alike)}.")
+            if alike or (column.isdecimal() and len(column) < 9 and 1 <= int(column) <= len(self.names)):
+                return alike[0] if alike else int(column) - 1
+        count = counted(len(self.names), "column")
+        raise InputError(f"There is no column {quoted(column)}. The table has {count}: {listed(self.names)}.")
+
+    def numbers(self, index: int) -> Column:
+        name, kind = self.names[index], self.kinds[index]
+        if kind < NUMBER:
+            texts = decoded((cells := self.cells(index))[cells != b""][:200])
+            cause = f"holds text, such as {quoted(texts[0])}" if texts else "is empty"
+            cause += ". If those are dates, call the column Date" * (kind_of_column("Date", texts) == DATE)
+            raise InputError(
+                f"{quoted(name)} {cause}. The columns with numbers are: {listed(self.numeric) or 'none'}."
             )
-        mask = pa.array(keep)
-        return type(self)(
-            [cells.filter(mask) for cells in self.columns], self.lines[keep], self.shifted[keep]
-        )
+        if index not in self.read:
+            self.read[index] = read_column(name, self.cells(index), kind, self.hints, self.file_mark)
+        return self.read[index]
 
-    def texts(self, rows: Sequence[int] | Indices) -> list[Row]:
-        return [[cells[int(row)].as_py().strip() for cells in self.columns] for row in rows]
-
-    def rows_where(self, rows: Indices, test: Callable[[int, Cells], Cells]) -> Indices:
-        """Those of `rows` whose cells all pass. Few get beyond the first column, so this is quick."""
-        for index, cells in enumerate(self.columns):
-            if len(rows):
-                rows = rows[np.asarray(test(index, cells.take(rows)), dtype=bool)]
-        return rows
-
-
-def read_body(data: bytes, separator: str, expected: Kinds, *, skip: int, first_line: int) -> Body:
-    """One column for each that is `expected`, from `first_line` of the file, which is `skip` lines in."""
-    breaks = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
-    count = breaks + (not data.endswith(b"\n")) - skip
-    # Blank lines and footers are still among these. The exact count is checked once they are gone.
-    at_most(MAX_ROWS, count // 2 - 1000, "rows")
-    at_most(MAX_CELLS, count * len(expected), "cells")
-    # One spare column shows which rows are too long, and a header that wide makes pandas pad the rest.
-    names = [f'"{index}"' for index in range(len(expected) + 1)]
-    rows, delimiter = delimited(data, separator)
-    try:
-        frame = pd.read_csv(
-            io.BytesIO(f"{delimiter.join(names)}\n".encode() + memoryview(rows)[line_offset(rows, skip) :]),
-            sep=delimiter,
-            usecols=lambda _: True,  # with any usecols, pandas cuts long rows instead of refusing them
-            index_col=False,
-            dtype=pd.ArrowDtype(pa.string()),
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=len(names) < 1000,  # reading in pieces is slow on a wide table
-        )
-    except pd.errors.ParserError as error:
-        row = re.search(r"EOF inside string starting at row (\d+)", str(error))
-        cause = (
-            f"a quotation mark near line {first_line + int(row[1]) - 1:,} is never closed"
-            if row
-            else "it is damaged"
-        )
-        raise InputError(f"The table cannot be split into cells: {cause}.") from None
-    *columns, spare = (pa.chunked_array(pa.array(column.array)) for _, column in frame.items())
-
-    lines = np.arange(first_line, first_line + len(frame))
-    if len(frame) < count:  # quoted cells with line breaks in them
-        inside = sum(np.asarray(pc.count_substring(cells, "\n")) for cells in [*columns, spare])
-        lines += np.cumsum(inside) - inside
-    valued = np.flatnonzero(expected >= NUMBER)
-    shifted = _slipped([columns[index] for index in valued[:20]], spare)
-    if separator in SPACES and len(valued):
-        short = ~filled(columns[valued[-1]])
-        if (short & filled(columns[0])).any():
-            columns, short = realigned(columns, short, data.split(b"\n"), lines - first_line + skip)
-        shifted = shifted | short
-    return Body(columns, lines, shifted)
-
-
-def _slipped(valued: list[Cells], spare: Cells) -> Mask:
-    """A row with a cell too many may just end in a remark. It has slipped if values and words swap places."""
-    slipped = np.zeros(len(spare), dtype=bool)
-    if len(rows := np.flatnonzero(filled(spare))):
-        slipped[rows] = kinds_of(spare.take(rows)) >= NUMBER
-        for cells in valued:
-            slipped[rows] |= kinds_of(cells.take(rows)) == TEXT
-    return slipped
+    def classes(self, index: int) -> Classes:
+        values = self.numbers(index).values if self.kinds[index] == NUMBER else None
+        return classes_of(np.where(self.shifted, b"", self.cells(index)), values)

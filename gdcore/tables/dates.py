@@ -1,198 +1,220 @@
-"""Dates and times as people write them."""
+"""Dates and times as people write them. dateutil reads each date, and the whole column settles their order."""
 
 import re
 from contextlib import suppress
-from datetime import date
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+from dateutil import parser
 
-from gdcore.arrays import Array
-from gdcore.tables.cells import Cells, Mask, distinct, filled, floats, matches, parts, tidied
-from gdcore.tables.wording import quoted
+from gdcore.arrays import Array, Indices
+from gdcore.tables.figures import tidied
+from gdcore.tables.grid import Cells, decoded
+from gdcore.tables.hints import Hints, Question, Reading
+from gdcore.tables.wording import at_most, quoted
 
 DAY = 86_400
-_LEAP_YEAR = 2004
-_EPOCH = date(1970, 1, 1).toordinal()
-_MONTHS = (
-    "january januar janvier enero gennaio janeiro januari",
-    "february februar février febrero febbraio fevereiro februari",
-    "march märz mrz mars marzo março maart",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august août agosto augustus",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember décembre diciembre dicembre dezembro",
-)
-_MONTH = {
-    name[:length]: number
-    for number, names in enumerate(_MONTHS, 1)
-    for name in names.split()
-    for length in (3, 4, None)
+MAX_DAYS = 100_000  # different ones in a column: dateutil takes seconds over these
+_NO_YEAR = 4  # a leap year, for dates that have none
+_LAST_SHORT_YEAR = 2044
+_MONTHS = """january januar janvier enero gennaio janeiro januari, february februar février febrero febbraio
+    fevereiro februari, march märz mrz mars marzo março maart, april avril abril aprile, may mai mayo maggio
+    maio mei, june juni juin junio giugno junho, july juli juillet julio luglio julho, august août agosto
+    augustus, september septembre septiembre settembre setembro, october oktober octobre octubre ottobre
+    outubro, november novembre noviembre novembro, december dezember décembre diciembre dicembre dezembro"""
+_ENGLISH = {
+    name[:size]: names[0][:3]
+    for names in map(str.split, _MONTHS.split(","))
+    for name in names
+    for size in (3, 4, None)
 }
-_FILLER = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|de)\b")
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/m年]|\.(?=.*\.)) ?(\d\d?)(?:[-/.月] ?(\d\d?)[日.]?|月)?")
-_YEAR_LAST = re.compile(r"(?:(\d\d?)[-/.] ?)?(\d\d?)[-/.] ?(\d{4}|\d\d)")
-_NAMED = re.compile(r"(\d*)\W*([^\W\d]+)\W*(\d+)(?:\W+(\d+))?")
-_MOMENT = (
-    r"(?i)(?P<day>.{0,40}?)(?:(?:^|T|[ ,]+(?:at )?)(?P<hour>\d{1,3}):(?P<minute>[0-5]\d)"
-    r"(?::(?P<second>[0-6]\d))?(?:[.,](?P<fraction>\d+))? ?(?:(?P<half>[ap])\.?m\.?)?"
-    r" ?(?:Z|UTC|GMT|[ECMPB]E?[SD]?T)?(?:(?P<east>[+-]\d\d):?(?P<east_minute>\d\d)?)?)?"
+#: Rewritten in turn, these leave numbers and English months with slashes between.
+_SPELLINGS = {
+    r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|de)\b": "",
+    r"^(\d{4})(\d\d)(\d\d)(?:\.0)?$": r"\1/\2/\3",
+    r"^q([1-4])\W*(\d{4})$": r"\2q\1",
+    r"^(\d{4})\W*q([1-4])$": lambda found: f"{found[1]}/{3 * int(found[2]) - 2}",
+    r"(?<=\d)[m年月日](?![a-zä])": "/",
+    r"[^\W\d]+": lambda found: f"/{_ENGLISH.get(found[0], '?')}/",
+    r"[-/.,' ]+": "/",
+}
+_DATE = re.compile(r"\d{4}(/\d\d?){1,2}|\d\d?/(\d\d?/)?(\d{4}|\d\d?)|(\d{1,4}/)?[a-z]{3}(/\d{1,4}){0,2}")
+_TIME = re.compile(
+    r"(?i)(?:^|T|[ ,]+(?:at )?)(\d{1,5}):([0-5]\d)(?::([0-6]\d))?(?:[.,](\d+))? ?(?:([ap])\.?m\.?)?"
+    r" ?(?:Z|UTC|GMT|[ECMPB]E?[SD]?T)?(?:([+-]\d\d):?(\d\d)?)?$"
 )
+#: For each hint that dates may need: a date that needs it, and the label and flag for True and for False.
+_CHOICES = {
+    "day_first": (r"\d\d?[-/.] ?\d\d?\b.*", ("Day first", "--day-first"), ("Month first", "--month-first")),
+    "month_year": (r"[^\W\d]+\W+\d\d", ("Month and year", "--month-year"), ("Month and day", "--month-day")),
+}
 
 
 class Moments(NamedTuple):
-    seconds: Array  # since 1970, or since midnight for `clock`; NaN where a cell holds none
-    clock: bool = False  # times without dates
-    day_first: bool | None = None  # None if the order does not arise
-    doubt: str | None = None  # the reading that was taken, if there were two
-    yearless: bool = False  # they are all put in one year
+    seconds: Array  # since 1970 or, for times alone, since midnight; NaN where a cell holds none
+    kind: str  # "dates", "times", or without a year "days" or "months"
+    day_first: bool | None = None
+    question: Question | None = None
 
 
-def _is_season(text: str) -> bool:
-    """2019/20 names a year by its start. So does 2011-12, unless the column has other months."""
-    found = re.fullmatch(r"(\d{4})[-/](?:\d\d)?(\d\d)", text)
-    return found is not None and (int(found[1]) + 1) % 100 == int(found[2])
+def is_moment(text: str) -> bool:
+    day, time = _split(text)
+    return bool(_date(day, False) or _date(day, True) if day else time)
 
 
-def _fields(text: str, day_first: bool) -> tuple[str, int, int] | None:
-    """The year as written, the month and the day."""
-    if found := _YEAR_FIRST.fullmatch(text):
-        return found[1], int(found[2]), int(found[3] or 1)
-    if (found := _YEAR_LAST.fullmatch(text)) and (found[1] or len(found[3]) == 4):
-        day, month = (found[1] or 1, found[2]) if day_first or not found[1] else (found[2], found[1])
-        return found[3], int(month), int(day)
-    if not (found := _NAMED.fullmatch(_FILLER.sub("", text))):
-        return None
-    before, word, after, last = found.groups("")
-    numbers = [number for number in (before, after, last) if number]
-    if len(numbers[0]) == 4:
-        numbers.reverse()
-    if word == "q" and len(numbers) == 2 and len(numbers[1]) == 4:
-        return numbers[1], 3 * int(numbers[0]) - 2, 1
-    if word in _MONTH and len(numbers) < 3:
-        return numbers[-1], _MONTH[word], int(numbers[0]) if len(numbers) == 2 else 1
-    return None
+def read_moments(name: str, cells: Cells, hints: Hints) -> Moments:
+    unzoned = np.strings.rstrip(cells, b"Z")
+    is_iso = (np.strings.find(cells, b"-") == 4) & (np.strings.rfind(cells, b"-") == 7) | (cells == b"")
+    if is_iso.all() and (np.strings.lstrip(unzoned, b"0123456789-:.T ") == b"").all():
+        with suppress(ValueError):
+            moments = np.array(unzoned.tolist(), "datetime64[us]")
+            return Moments((moments - np.datetime64(0, "s")) / np.timedelta64(1, "s"), "dates")
+
+    texts, which = distinct(tidied(decoded(cells)))
+    days, times = zip(*map(_split, texts), strict=True)
+    stopwatch = any(time and (time[2] or time[3]) for time in times)
+    seconds = np.array(
+        [_seconds(time, stopwatch and not day) if time else 0 for day, time in zip(days, times, strict=True)]
+    )[which]
+    alone = np.array([bool(time and not day) for day, time in zip(days, times, strict=True)])[which]
+    dates, places = distinct(list(days))
+    at_most(MAX_DAYS, len(dates), "different dates that are not written like 2024-01-31")
+    moments = _best_reading(name, dates, hints)
+    midnights = moments.seconds[places][which]
+    # A spreadsheet holds 25:30 as 1:30 on 1 January 1900.
+    overrun = midnights - np.datetime64("1899-12-31", "s").astype(float)
+    overrun[(overrun < 0) | (overrun > 60 * DAY)] = np.nan
+    if alone.any() and (alone | np.isfinite(overrun)).sum() > np.isfinite(midnights).sum():
+        return Moments(np.where(alone, 0, overrun) + seconds, "times")
+    return moments._replace(seconds=midnights + seconds)
 
 
-def _day(text: str, day_first: bool) -> float:
-    """Days since 1970, or NaN."""
-    text = re.sub(r"^(\d{4})\W*([^\W\d]+)$", r"\2 \1", text.lower())
-    if (fields := _fields(text, day_first)) and len(fields[0]) in {2, 4}:
-        year, month, day = fields
-        century = 0 if len(year) == 4 else 1900 if int(year) >= 45 else 2000
-        with suppress(ValueError, OverflowError):
-            return date(century + int(year), month, day).toordinal() - _EPOCH
-    return np.nan
+def distinct(texts: list[str]) -> tuple[list[str], Indices]:
+    """The different texts in the order in which they come, and which of them each one is."""
+    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+    return list(places), np.fromiter(map(places.__getitem__, texts), np.intp)
 
 
-def is_month(text: str) -> bool:
-    return text.lower().rstrip(".") in _MONTH
+def _split(text: str) -> tuple[str, tuple[str, ...] | None]:
+    time = _TIME.search(text) if ":" in text else None
+    return (text[: time.start()], time.groups("")) if time else (text, None)
 
 
-def _in_year(text: str, year: int) -> str:
-    """Jan 5 2004 for Jan 5, and 5/1/2004 for 5/1."""
-    return f"{text.rstrip('.')}{' ' if re.search('[A-Za-z]', text) else '/'}{year}"
-
-
-def is_yearless(text: str) -> bool:
-    """Whether this can be a month, or a day and a month, with no year."""
-    if re.fullmatch(r"(?i)q?\d+", text):  # Q1 is as often a question as a quarter
-        return False
-    return any(np.isfinite(_day(_in_year(text, _LEAP_YEAR), order)) for order in (True, False))
-
-
-def _missing_year(texts: list[str]) -> int | None:
-    """A year to put dates in that have none. It is a leap year only if they include 29 February."""
-    if sum(map(is_yearless, texts[:400])) <= sum(map(bool, texts[:400])) / 2:
-        return None
-    # Jan-23 is how spreadsheets write a month of 2023. So is Jan 23, unless that puts the rows years apart.
-    numbered = [text for text in texts if re.search(r"\d", text)]
-    days = np.array([_day(text, True) for text in numbered])
-    if numbered and np.isfinite(days).all():
-        close = np.abs(np.diff(days)) < 200
-        if not re.search(r"\w\.? \d", numbered[0]) or 2 * close.sum() > len(close):
-            return None
-    leap_day = _day(f"{_LEAP_YEAR}-02-29", True)
-    leaps = any(
-        _day(_in_year(text, _LEAP_YEAR), order) == leap_day for text in texts for order in (True, False)
+def _seconds(time: tuple[str, ...], stopwatch: bool) -> float:
+    """Since midnight, in UTC where an offset is given. On a stopwatch, 59:30 is minutes and seconds."""
+    hour, minute, second, fraction, half, east, east_minute = time
+    hours = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
+    whole = (
+        hours * 60 + int(minute)
+        if stopwatch and not (second or half)
+        else hours * 3600 + int(minute) * 60 + int(second or 0)
     )
-    return _LEAP_YEAR if leaps else _LEAP_YEAR + 1
-
-
-def are_moments(cells: Cells) -> Mask:
-    part = parts(cells, _MOMENT)
-    # Most text is ruled out here, which spares it the slow, exact reading.
-    starts = "|".join(sorted({name[:3] for name in _MONTH}))
-    likely = matches(part["day"], rf"(?i).*(\d[-/.m年] ?\d|q\d|{starts}).*")
-    days, which = distinct(pc.if_else(likely, part["day"], ""))
-    valid = np.isfinite([np.fmin(_day(day, True), _day(day, False)) for day in days])
-    valid |= [_is_season(day) or (bool(re.search("[A-Za-z]", day)) and is_yearless(day)) for day in days]
-    return np.asarray(valid[which] | (filled(part["hour"]) & ~filled(part["day"])))
-
-
-def read_moments(cells: Cells, day_first: bool | None, *, continental: bool) -> Moments:
-    """`continental` is the order to fall back on when nothing in the column settles it."""
-    with suppress(pa.ArrowInvalid):  # ISO 8601 throughout
-        stamps = pc.cast(cells, pa.timestamp("us")).cast(pa.int64())
-        return Moments(np.asarray(stamps) / 1e6)
-    part = parts(tidied(cells), _MOMENT)
-    timed = filled(part["hour"])
-    if (timed & ~filled(part["day"])).sum() > len(timed) / 2 or not filled(part["day"]).any():
-        return Moments(np.where(timed & ~filled(part["day"]), _time(part), np.nan), clock=True)
-
-    texts, which = distinct(part["day"])
-    if all(_is_season(text) for text in texts if text[:1].isdigit()):
-        texts = [f"{text[:4]}-01" if _is_season(text) else text for text in texts]
-    year = _missing_year(texts)
-    dated = [_in_year(text, year) for text in texts] if year else texts
-    readings = {order: np.array([_day(text, order) for text in dated]) for order in (True, False)}
-    if np.array_equal(readings[True], readings[False], equal_nan=True):
-        return Moments(readings[True][which] * DAY + _time(part), day_first=day_first, yearless=bool(year))
-    doubt = None
-    if day_first is None:
-        example = int(np.argmax(np.nan_to_num(readings[True]) != np.nan_to_num(readings[False])))
-        usual = continental or "." in texts[example]
-        misfits = {order: np.isnan(days).sum() for order, days in readings.items()}
-        jumbled = {order: {-1, 1} <= set(np.sign(np.diff(days))) for order, days in readings.items()}
-        day_first = min(readings, key=lambda order: (misfits[order], jumbled[order], order != usual))
-        if misfits[True] == misfits[False] or misfits[day_first]:
-            taken, other = ("day", "month") if day_first else ("month", "day")
-            doubt = f"{quoted(texts[example])} is read {taken} first. Say so if the {other} comes first."
-    return Moments(readings[day_first][which] * DAY + _time(part), False, day_first, doubt, bool(year))
-
-
-def _time(part: dict[str, Cells]) -> Array:
-    """Seconds since midnight, in UTC where an offset is given."""
-    hour, minute, second, east, east_minute = (
-        np.nan_to_num(floats(part[name], filled(part[name])))
-        for name in ("hour", "minute", "second", "east", "east_minute")
+    return (
+        whole
+        + float(f"0.{fraction}")
+        - int(east or 0) * 3600
+        - int(east[:1] + east_minute if east_minute else 0) * 60
     )
-    hour = np.where(filled(part["half"]), hour % 12 + 12 * matches(part["half"], "[pP]"), hour)
-    fraction = floats(pc.binary_join_element_wise("0.", part["fraction"], ""))
-    # 1:23.4 is a stopwatch's minutes and seconds, and so is 59:30 beside 1:02:03.
-    short = ~filled(part["second"]) & ~filled(part["day"]) & ~filled(part["half"])
-    stopwatch = short & (filled(part["fraction"]).any() or filled(part["second"]).any())
-    seconds = np.where(stopwatch, hour * 60 + minute, hour * 3600 + minute * 60 + second) + fraction
-    return np.asarray(seconds - east * 3600 - np.copysign(east_minute, east) * 60)
 
 
-def coded_days(name: str, values: Array) -> Array | None:
-    """Seconds since 1970, if a column that is called a date holds 20240131 or a spreadsheet's 45322."""
-    known = values[np.isfinite(values)]
-    if not len(known) or not re.fullmatch(r"(?i)(?!.*julian)(.*[ _])?(date|datum|fecha|yyyymmdd)", name):
+def _date(text: str, choice: bool) -> tuple[int, int, int] | None:
+    """The year, month and day; a two-digit year is 100 to 199. `choice` is day first, or month and year."""
+    text = text.lower()
+    for pattern, plain in _SPELLINGS.items():
+        text = re.sub(pattern, plain, text)  # type: ignore[call-overload]
+    text = re.sub(r"^([a-z]+/\d\d)$", r"1/\1", text.strip("/")) if choice else text.strip("/")
+    if not _DATE.fullmatch(text):
         return None
-    if 20_000 <= known.min() <= known.max() < 80_000:
-        return (values - 25_569) * DAY
-    if 18_000_101 <= known.min() <= known.max() < 22_000_101:
-        codes, which = np.unique(np.nan_to_num(values, posinf=0, neginf=0), return_inverse=True)
-        texts = (f"{code // 10_000:.0f}-{code // 100 % 100:.0f}-{code % 100:g}" for code in codes.tolist())
-        seconds = np.array([_day(text, True) for text in texts])[which] * DAY
-        return seconds if np.isfinite(seconds).sum() == len(known) else None
-    return None
+    pair = re.match(r"(\d\d?)/(\d\d?)\b", text)
+    try:
+        date = parser.parse(
+            text.replace("/", " ") if re.search("[a-z]", text) else text,
+            default=datetime(_NO_YEAR, 1, 1),
+            dayfirst=bool(pair and choice),
+        )
+    except (ValueError, OverflowError):
+        return None
+    if pair and (date.day, date.month) != (int(pair[2 - choice]), int(pair[1 + choice])):
+        return None  # dateutil takes the other order where this one does not fit
+    is_short = date.year != _NO_YEAR and not re.search(r"\d{4}", text)
+    return 100 + date.year % 100 if is_short else date.year, date.month, date.day
+
+
+def _midnights(texts: list[str], choice: bool) -> Moments:
+    # 2019/20 names a year by its start. So does 2011-12, unless the column has other months.
+    seasons = [re.fullmatch(r"(\d{4})[-/](?:\d\d)?(\d\d)", text) for text in texts if text[:1].isdigit()]
+    if all(found and (int(found[1]) + 1) % 100 == int(found[2]) for found in seasons):
+        texts = [re.sub(r"^(\d{4}).*", r"\1-01", text) for text in texts]
+    years, months, days = np.array([_date(text, choice) or (0, 1, 1) for text in texts]).T
+    yearless = (years == _NO_YEAR).sum() > (years > _NO_YEAR).sum()
+    known = years == _NO_YEAR if yearless else years > _NO_YEAR
+    if yearless:
+        years[:] = 2004 if ((months == 2) & (days == 29)).any() else 2005
+    elif (short := (years >= 100) & (years < 200)).any():
+        years[short] = _one_run(years[short] % 100)
+    dates = ((years - 1970) * 12 + months - 1).astype("datetime64[M]") + (days - 1).astype("timedelta64[D]")
+    kind = "dates" if not yearless else "days" if re.search(r"\d", texts[known.argmax()]) else "months"
+    return Moments(np.where(known, dates.astype(float) * DAY, np.nan), kind)
+
+
+def _one_run(years: Indices) -> Indices:
+    """Two-digit years as one run: in the rows' order if they have one, or else the shortest."""
+    run = np.unwrap(years, period=100)
+    if not is_ordered(run):
+        present = np.unique(years)
+        run = years + 100 * (years < present[np.diff(present, prepend=present[-1] - 100).argmax()])
+    return np.asarray(run + (_LAST_SHORT_YEAR - run.max()) // 100 * 100)
+
+
+def is_ordered(values: Array | Indices) -> bool:
+    return bool((np.diff(values) >= 0).all() or (np.diff(values) <= 0).all())
+
+
+def _merit(moments: Moments) -> tuple[int, bool, bool]:
+    """How many dates it reads, whether they are evenly spaced in days or in months, and whether they are in order."""
+    seconds = moments.seconds[np.isfinite(moments.seconds)]
+    days = np.unique(seconds).astype("datetime64[s]")
+    steps = (np.diff(days.astype(unit).astype(float)) for unit in ("datetime64[D]", "datetime64[M]"))
+    return (
+        len(seconds),
+        any(len(each) > 1 and each.min() == each.max() > 0 for each in steps),
+        is_ordered(seconds),
+    )
+
+
+def _best_reading(name: str, texts: list[str], hints: Hints) -> Moments:
+    doubts = ((key, text) for key in _CHOICES for text in texts if re.fullmatch(_CHOICES[key][0], text))
+    key, example = next(doubts, ("", ""))
+    choice = getattr(hints, key) if key else False
+    question, readings = (
+        None,
+        {each: _midnights(texts, each) for each in ([True, False] if choice is None else [choice])},
+    )
+    if choice is None:
+        merits = {each: _merit(reading) for each, reading in readings.items()}
+        choice, both_fit = merits[True] >= merits[False], merits[True][0] == merits[False][0]
+        differ = np.flatnonzero(
+            np.nan_to_num(readings[True].seconds) != np.nan_to_num(readings[False].seconds)
+        )
+        monthly = key == "month_year" and 2 * (
+            np.abs(np.diff(readings[True].seconds)) < 200 * DAY
+        ).sum() >= len(texts)
+        if both_fit and (monthly or re.match(r"\d+\.|\D+ \d", example)):  # by custom: 01.02.2024, and Jan 15
+            choice = monthly or key == "day_first"
+        elif merits[True] == merits[False] and len(differ):
+            options = zip(readings.items(), _CHOICES[key][1:], strict=True)
+            question = Question(
+                f"In {quoted(name)}, the date {quoted(texts[differ[0]])} can be read two ways.",
+                tuple(
+                    Reading(label, _example(read, differ[0]), {key: each}, flag)
+                    for (each, read), (label, flag) in options
+                ),
+            )
+    return readings[choice]._replace(day_first=choice if key == "day_first" else None, question=question)
+
+
+def _example(moments: Moments, row: int) -> str:
+    seconds = moments.seconds[max(0, row - 3) :][:4]
+    dates = seconds[np.isfinite(seconds)].astype("datetime64[s]").tolist()
+    return ", ".join(f"{date.day} {date:%b}" + f" {date.year}" * (moments.kind == "dates") for date in dates)

@@ -1,145 +1,156 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $12, 7 %, (340), 12.5 kg."""
 
+import re
+import unicodedata
 from collections import Counter
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from gdcore.arrays import Array, Indices
-from gdcore.numerals import exact
-from gdcore.tables.cells import Cells, Mask, cells_of, distinct, first, floats, matches, parts, tidied
-from gdcore.tables.wording import quoted
+from gdcore.arrays import Array, Flags
+from gdcore.tables.grid import Cells, decoded
 
-MARKS = {".": "point", ",": "comma"}
-
-
-def _digits(decimal: str, thousands: str) -> str:
-    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
-    return rf"(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+"
-
-
-_DIGITS = {".": _digits(".", ","), ",": _digits(",", ".")}
-_PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-_MONEY = r"[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|R[sp]?\.? |R[sp]\.?|kr\.?"
-_SIGN = r"[%‰°\p{Sc}]"
-_UNIT = r"(?:sq\.? |[kKMB] )?[\pL%‰°\p{Sc}][\pL°\p{Sc}/^.·]{0,11}[23]?"
-
-
-def _dressed(core: str, unit: str) -> str:
-    return (
-        rf"(?:'|=\x22)?(?P<lead>[(+-]? ?)(?P<money>{_MONEY})? ?(?P<sign>[(+-]? ?){core}"
-        rf"(?P<inner>[)-]?) ?(?P<unit>{unit})?(?P<tail> ?[)-]?)['\x22]?"
+CURRENCY = r"[$¢-¥₠-₿]"
+_MONEY = (
+    rf"[A-Z]{{0,3}}{CURRENCY}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|R[sp]?\.? |R[sp]\.?|kr\.?"
+)
+_SYMBOL = r"[^\d\s.,()<>≤≥+-]"
+_UNIT = rf"(?:sq\.? |[kKMB] )?(?:[^\W\d_]|[%°]|{CURRENCY})(?:[^\W\d_]|[°/^.·$€]){{0,11}}(?:(?<=[mst^])\d)?|{_SYMBOL}"
+_FIGURE = re.compile(
+    rf"""(?P<quote>'|=")?(?P<lead>[(+-]?) ?(?:(?P<money>{_MONEY})|(?P<prefix>{_SYMBOL}))? ?(?P<sign>[(+-]?) ?"""
+    r"(?P<number>(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)[.,]??(?:[eEdD][+-]?\d+)?)(?:[.,]-+)?"
+    rf"""(?P<inner>[)-]?) ?(?P<unit>{_UNIT})? ?(?P<tail>[)-]?)(?(quote)['"]?)"""
+)
+_ACCOUNTING_ZERO = re.compile(rf"(?:{_MONEY}|[^\0-\x7f]) *-+|-+ *(?:{_MONEY}|[^\0-\x7f])")
+_VALID = {
+    mark: re.compile(
+        rf"(?:\d*|[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+|[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}})(?:[{mark}]\d+)?"
     )
-
-
-_POWER = r"(?:[eEdD][+-]?\d+)?"
-NUMBER = _dressed(f"(?:{_DIGITS['.']}|{_DIGITS[',']}){_POWER}", _SIGN)
-MEASURE = _dressed(f"(?:{_DIGITS['.']}|{_DIGITS[',']}){_POWER}", _UNIT)
-#: The first run of digits and marks in a cell, valid or not.
-_CORE = rf"(?:\B[.,])?\d(?:[\d.,' ]*\d)?[.,]?{_POWER}"
+    for mark, other in (".,", ",.")
+}
+_TO_PYTHON = {".": str.maketrans("dD", "ee", ", '"), ",": str.maketrans(",dD", ".ee", ". '")}
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
-_MULTIPLES = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
+_MULTIPLES = {"": 1, "k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
+#: Beside these, a number with no unit may be on another scale: 0.5 among percentages.
+_SCALES = {"%", "‰", "K", "M", "B"}
+_TIDYING = {
+    r"(?<=\d)[¹²³⁰-⁹¼-¾⅐-⅞]": "^^",
+    "[−\u2010-\u2015]": "-",
+    "’": "'",
+    "[\u200b-\u200f\u202a-\u202e\ufeff]": "",
+}
 
 
-class Figures(NamedTuple):
-    values: Array  # NaN where a cell holds no number
-    notes: list[str]
-    other_unit: Mask | None = None  # numbers that were left out because their unit differs from the rest
+class Figure(NamedTuple):
+    """How to read every cell of one shape."""
+
+    number: slice
+    marks: str  # the decimal marks under which it is valid
+    doubtful: bool  # whether they give different numbers, as for 1,234
+    sign: int = 1
+    money: str = ""
+    prefix: str = ""
+    unit: str = ""
+
+    def value(self, text: str, decimal: str) -> float:
+        mark = decimal if decimal in self.marks else self.marks
+        return self.sign * float(text[self.number].translate(_TO_PYTHON[mark]) or 0)
 
 
-def decimal_mark(cells: Cells) -> tuple[str | None, str | None]:
-    """The mark that most cells prove, if any does; and a cell that either mark could explain."""
-    digits, point, comma = _cores(tidied(cells))
-    doubtful = point & comma & matches(digits, ".*[.,].*")
-    return _proven(point, comma), first(digits, doubtful) if doubtful.any() else None
+def tidied(texts: list[str]) -> list[str]:
+    """With full-width digits, no-break spaces and typographic signs made plain. A footnote mark is no digit."""
+    if (text := "\0".join(texts)).isascii():
+        return texts
+    for pattern, plain in _TIDYING.items():
+        text = re.sub(pattern, plain, text)
+    return [cell.strip() for cell in unicodedata.normalize("NFKC", text).split("\0")]
 
 
-def _cores(cells: Cells) -> tuple[Cells, Mask, Mask]:
-    """Each cell's digits, and whether they are a number with a decimal point, and with a decimal comma."""
-    digits = pc.struct_field(pc.extract_regex(cells, f"(?P<core>{_CORE})"), 0).fill_null("")
-    point, comma = (matches(digits, f"(?:{_DIGITS[mark]}){_POWER}") for mark in ".,")
-    return digits, point, comma
+def shapes_of(texts: list[str]) -> list[str]:
+    """With 1 for every digit, but for the 0 of 0,123. A million cells have only a handful of shapes."""
+    marked = re.sub(rb"0(?<!\d0)(?=[.,]\d{3}(?!\d))", b"\1", "\0".join(texts).encode())
+    return marked.translate(bytes.maketrans(b"023456789\1", b"1111111110")).decode().split("\0")[: len(texts)]
 
 
-def _proven(point: Mask, comma: Mask) -> str | None:
-    points, commas = (point & ~comma).sum(), (comma & ~point).sum()
-    return None if points == commas else "." if points > commas else ","
+def figure(shape: str) -> Figure | None:
+    if not (found := _FIGURE.fullmatch(shape)):
+        return Figure(slice(0), ".,", False) if _ACCOUNTING_ZERO.fullmatch(shape) else None
+    part = found.groupdict("")
+    marks = "".join(mark for mark, valid in _VALID.items() if valid.fullmatch(part["digits"]))
+    sign = _SIGNS.get(part["lead"] + part["sign"] + part["inner"] + part["tail"])
+    if not marks or not sign:
+        return None
+    doubtful = marks == ".," and bool(re.search("[.,]", part["digits"]))
+    unit = part["unit"] if len(part["unit"]) < 3 else part["unit"].casefold().rstrip(".s")
+    return Figure(slice(*found.span("number")), marks, doubtful, sign, part["money"], part["prefix"], unit)
 
 
-def read_figures(cells: Cells, decimal: str, *, insist: bool) -> Figures:
-    """Read 1,234 by the `decimal` mark, unless the column itself proves the other and nobody insists."""
-    if decimal == "." or not pc.any(pc.match_substring(cells, ".")).as_py():
-        plain = cells if decimal == "." else pc.replace_substring(cells, ",", ".")
-        try:
-            return Figures(floats(plain), [])
-        except pa.ArrowInvalid:
-            easy = matches(plain, _PLAIN)
-            if not matches(cells.filter(~easy), r"(?s).*\pN.*").any():
-                return Figures(floats(plain, easy), [])
-    return _read_dressed(tidied(cells), decimal, insist)
+def evidence(texts: list[str]) -> tuple[str | None, int, list[str]]:
+    """The decimal mark that most cells prove, if any; how many do; and the cells that either mark explains."""
+    shapes = shapes_of(texts := tidied(texts))
+    figures = {shape: found for shape in set(shapes) if (found := figure(shape))}
+    proofs = Counter(figures[shape].marks for shape in shapes if shape in figures)
+    mark = None if proofs["."] == proofs[","] else max(".,", key=proofs.__getitem__)
+    doubtful = [
+        text
+        for text, shape in zip(texts, shapes, strict=True)
+        if shape in figures and figures[shape].doubtful
+    ]
+    return mark, proofs[mark or ""], doubtful
 
 
-def _read_dressed(cells: Cells, decimal: str, insist: bool) -> Figures:
-    digits, point, comma = _cores(cells)
-    mark = decimal if insist else _proven(point, comma) or decimal
-    by_comma = comma & (~point | (mark == ","))
-    commas, points = (np.asarray(pc.match_substring(digits, each), dtype=bool) for each in ",.")
-    digits = pc.if_else(
-        by_comma, pc.replace_substring(pc.replace_substring(digits, ".", ""), ",", "."), digits
-    )
-    for old, new in ((",", ""), (" ", ""), ("'", ""), ("D", "e"), ("d", "e")):  # Fortran writes 1.5D+03
-        digits = pc.replace_substring(digits, old, new)
-    values = floats(digits, point | comma)
-
-    # With its digits blanked, a column of a million cells has a handful of shapes: "$0", "($0)".
-    shapes, shape = distinct(pc.replace_substring_regex(cells, _CORE, "0", max_replacements=1))
-    signs, factors, has_unit = _meanings(
-        shapes, np.bincount(shape[np.isfinite(values)], minlength=len(shapes))
-    )
-    other_unit = np.isfinite(values * signs[shape]) & np.isnan(factors[shape])
+def read_figures(cells: Cells, decimal: str) -> tuple[Array, Flags, Flags]:
+    """The values, or NaN; which cells are more than plain digits; and which are left out for their unit."""
+    values = _plain_numbers(cells, decimal)
+    dressed = np.isnan(values)
+    shapes = shapes_of(texts := tidied(decoded(cells[dressed])))
+    counts = Counter(shapes) + Counter({"1": int((~dressed).sum())})
+    figures = {shape: found for shape in counts if (found := figure(shape))}
+    factors = _factors(figures, counts)
+    values[dressed] = [
+        figures[shape].value(text, decimal) if shape in figures else np.nan
+        for text, shape in zip(texts, shapes, strict=True)
+    ]
+    scales = np.full(len(cells), factors.get("1", 1.0), dtype=float)
+    scales[dressed] = [factors.get(shape, 1.0) for shape in shapes]
+    scales[values == 0] = 1  # zero is zero in any unit
     with np.errstate(over="ignore"):
-        values *= (signs * factors)[shape]
-
-    grouped, stray = np.where(by_comma, points, commas), (by_comma != (decimal == ",")) & (point != comma)
-    surprises = np.array([has_unit[shape], (factors > 1)[shape], grouped, stray]) & np.isfinite(values)
-    rows = sorted({int(where.argmax()) for where in surprises if where.any()})
-    readings = ", and ".join(f"{quoted(cells[row].as_py())} is read as {exact(values[row])}" for row in rows)
-    return Figures(values, [f"{readings}."] if readings else [], other_unit)
+        return values * scales, dressed, np.isnan(scales)
 
 
-def _meanings(shapes: list[str], counts: Indices) -> tuple[Array, Array, Mask]:
-    """For each shape: its sign, the factor that its unit stands for, and whether it has a unit.
+def _plain_numbers(cells: Cells, decimal: str) -> Array:
+    """Most cells, at numpy's speed. The rest are NaN."""
+    spelling = bytes(
+        ord(".") if code == ord(decimal) else code if code in b"\0+-0123456789eE" else ord("?")
+        for code in range(256)
+    )
+    cells = np.frombuffer(cells.tobytes().translate(spelling), cells.dtype)
+    values = np.full(len(cells), np.nan)
+    with suppress(ValueError), np.errstate(over="ignore"):
+        with suppress(ValueError):
+            return cells.astype(float)
+        plain = (np.strings.find(cells, b"?") < 0) & (np.strings.lstrip(cells, b"+-.eE") != b"")
+        values[plain] = cells[plain].astype(float)
+    return values
 
-    The sign is NaN for what is no number. The factor is NaN for a unit other than the column's usual one.
-    """
-    signs, factors = np.full(len(shapes), np.nan), np.ones(len(shapes))
-    pattern = _dressed("0", _UNIT)
-    valid = np.flatnonzero(matches(cells_of(shapes), pattern) & (counts > 0))
-    part = {
-        name: cells.to_pylist() for name, cells in parts(cells_of(shapes[i] for i in valid), pattern).items()
+
+def _factors(figures: dict[str, Figure], counts: Counter[str]) -> dict[str, float]:
+    """What each shape's unit stands for: a multiple, or 1 for the column's usual unit, or NaN for another."""
+    units, currencies = Counter[tuple[str, str]](), Counter[str]()
+    for shape, found in figures.items():
+        units[found.prefix, found.unit] += counts[shape]
+        currencies[found.money] += counts[shape] * bool(found.money)
+    currency = max(currencies, key=currencies.__getitem__, default="")
+    prefix, unit = max(units, key=units.__getitem__, default=("", ""))
+    # K and m may be kelvins and metres. They are multiples beside money, and K is beside another multiple.
+    suffixes = {suffix for _, suffix in units}
+    several = len(suffixes - {""}) > 1 and ("m" not in suffixes or "bn" in suffixes)
+    multiples = suffixes <= set(_MULTIPLES) and (currency or prefix or several or suffixes == {"", "k"})
+    allowed = _MULTIPLES if multiples else dict.fromkeys([unit] if unit in _SCALES else [unit, ""], 1.0)
+    return {
+        shape: allowed.get(found.unit, np.nan)
+        if found.money in {"", currency} and found.prefix in {"", prefix}
+        else np.nan
+        for shape, found in figures.items()
     }
-    marks = zip(part["lead"], part["sign"], part["inner"], part["tail"], strict=True)
-    signs[valid] = [_SIGNS.get("".join(each).replace(" ", ""), np.nan) for each in marks]
-
-    def usual(names: list[str], *, skip: str | None) -> Mask:
-        tally = Counter[str]()
-        for name, count in zip(names, counts[valid], strict=True):
-            tally[name] += count * (name != skip)
-        commonest = max(tally, key=tally.__getitem__, default="")
-        return np.array([name in {"", commonest} for name in names], dtype=bool)
-
-    units = set(part["unit"])
-    # A lone K or m may be kelvins or metres. Beside a currency or another multiple it is not.
-    if units <= {"", *_MULTIPLES} and (
-        any(part["money"]) or len(units - {""}) > 1 or units in ({"", "k"}, {"", "M"})
-    ):
-        factors[valid] = [_MULTIPLES.get(unit, 1) for unit in part["unit"]]
-    else:
-        spellings = [unit if len(unit) < 3 else unit.casefold().rstrip(".s") for unit in part["unit"]]
-        factors[valid[~usual(spellings, skip=None)]] = np.nan
-    factors[valid[~usual(part["money"], skip="")]] = np.nan
-    has_unit = np.zeros(len(shapes), dtype=bool)
-    has_unit[valid] = [bool(money or unit) for money, unit in zip(part["money"], part["unit"], strict=True)]
-    return signs, factors, has_unit

@@ -1,13 +1,15 @@
-"""Corrections to what the reader guesses."""
+"""What a caller can tell the reader, and how the reader asks."""
 
+import re
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from gdcore.errors import InputError
 
 
 @dataclass(frozen=True)
 class Hints:
-    """Whatever is None is guessed."""
+    """Whatever is None is worked out from the file."""
 
     sheet: str | None = None
     #: One character. One space means any run of spaces and tabs; two mean a gap of two or more.
@@ -18,25 +20,48 @@ class Hints:
     #: Where the table starts, header included, and where it ends. Lines count from 1.
     first_line: int | None = None
     last_line: int | None = None
-    #: A number that stands for "not measured", such as "-999". An empty string means that none does.
+    #: Numbers that stand for "not measured", such as "-999" or "-999 -99". An empty string means that none does.
     missing: str | None = None
     encoding: str | None = None
+    month_year: bool | None = None  # whether Jan-05 is January 2005
+    row_names: bool | None = None  # whether a header that is one cell short leaves out the first column
 
     def __post_init__(self) -> None:
-        if self.separator not in {None, "  "} and (
-            len(self.separator or "") != 1 or self.separator in {*'"\r\n\0'}
-        ):
-            raise InputError(
-                f"The separator must be one character other than a quote, not {self.separator!r}."
-            )
+        if self.separator is not None and not re.fullmatch(r'[^"\r\n\0]| {2}', self.separator):
+            raise InputError(f"The separator must be one character, and not a quote: {self.separator!r}.")
         if self.decimal not in {None, ".", ","}:
             raise InputError(f"The decimal mark must be a point or a comma, not {self.decimal!r}.")
         lines = [line for line in (1, self.first_line, self.last_line) if line is not None]
         if lines != sorted(lines):
             raise InputError("Lines count from 1, and the last line cannot come before the first.")
         try:
-            float(self.missing or 0)
+            _ = self.missing_codes
         except ValueError:
-            raise InputError(
-                f"The code for a missing value must be a number, not {self.missing!r}."
-            ) from None
+            raise InputError(f"A code for missing values must be a number, not {self.missing!r}.") from None
+
+    @property
+    def missing_codes(self) -> list[float]:
+        return [float(code) for code in (self.missing or "").split()]
+
+
+class Reading(NamedTuple):
+    label: str  # a few words, for a button
+    example: str  # a few of the column's values, read this way
+    hints: dict[str, Any]  # `dataclasses.replace(hints, **reading.hints)` chooses it
+    flag: str  # and so does this, on the command line
+
+
+class Question(NamedTuple):
+    text: str
+    readings: tuple[Reading, ...]
+
+
+class Ambiguous(InputError):
+    """A chosen column can be read in two ways that give different fits."""
+
+    def __init__(self, question: str, readings: tuple[Reading, ...]) -> None:
+        self.question, self.readings = question, readings
+
+    def __str__(self) -> str:
+        choices = " or ".join(f"{reading.flag} ({reading.example})" for reading in self.readings)
+        return f"{self.question} Add {choices}."

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
+from gdcore.errors import InputError
+
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -28,5 +30,6 @@ def listed(names: Iterable[str], most: int = 20) -> str:
     return ", ".join(shown[:most]) + (" and more" if len(shown) > most else "")
 
 
-def span(first: int, last: int) -> str:
-    return f"line {first:,}" if first == last else f"lines {first:,} to {last:,}"
+def at_most(limit: int, count: int, things: str) -> None:
+    if count > limit:
+        raise InputError(f"The table has more than {limit:,} {things}, which is the limit.")

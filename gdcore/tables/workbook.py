@@ -1,80 +1,55 @@
-"""A workbook's sheet as tab-separated text, so that one reader serves both kinds of file.
-
-calamine holds a sheet as a full rectangle, and aborts the process when memory runs out. A file of a few
-kilobytes can ask for gigabytes, so `sheet_export` runs it in a process of its own with a memory limit.
-"""
+"""A workbook's sheet as text, so that one reader serves both kinds of file."""
 
 import io
 import json
-import subprocess
 import sys
 import zipfile
-from pathlib import Path
-from typing import NamedTuple
 
 from gdcore.errors import InputError
-from gdcore.tables.limits import MAX_UNPACKED, MB, WORKBOOK_MEMORY, WORKBOOK_SECONDS
+from gdcore.tables import sheet_export
 from gdcore.tables.wording import listed, quoted
 
+MAX_UNPACKED = 250_000_000
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-#: Stands for the decimal point of a true number until the cells that hold text have settled the mark.
-POINT = "\x1f"
-
-_REFUSALS = {
-    "password": "The workbook is protected by a password. Save a copy without one.",
-    "damaged": "This is not a workbook that can be opened: it is damaged, or another kind of file.",
-    "size": "The sheet spans too many cells. Delete any stray cell far from the table, or save it as CSV.",
-}
-
-
-class Sheet(NamedTuple):
-    name: str
-    names: tuple[str, ...]  # of every sheet
-    text: bytes
 
 
 def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLE))
 
 
-def read_sheet(content: bytes, name: str | None) -> Sheet:
-    """The sheet called `name`, or else the first that holds a table."""
-    if content.startswith(_ZIP):
-        _check_unpacked_size(content)
-    request = {"sheet": name, "memory": WORKBOOK_MEMORY, "point": POINT}
-    command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_export.py"))]
+def read_sheet(content: bytes, name: str | None) -> tuple[str, tuple[str, ...], str]:
+    """Of the sheet called `name`, or else the first that holds a table: its name, every sheet's, and its text."""
     try:
-        done = subprocess.run(
-            command,
-            input=json.dumps(request).encode() + b"\n" + content,
-            capture_output=True,
-            timeout=WORKBOOK_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
+        parts = zipfile.ZipFile(io.BytesIO(content)).infolist() if content.startswith(_ZIP) else []
+        if sum(part.file_size for part in parts) > MAX_UNPACKED:
+            raise InputError(
+                f"The workbook unpacks to over {MAX_UNPACKED // 10**6} MB, which is the limit. Save the table as CSV."
+            )
+        if (
+            sys.platform == "emscripten"
+        ):  # a browser's worker has no child processes, and is itself expendable
+            output = sheet_export.export(content, name)
+        else:
+            from gdcore.tables.child import run_watched
+
+            output = run_watched(sheet_export.__file__, json.dumps(name).encode() + b"\n" + content)
+    except (InputError, ImportError):
+        raise
+    except Exception as error:  # zipfile and calamine have many kinds
+        words = f"{error!r}".lower()
+        if "passworderror" in words:
+            raise InputError("The workbook is protected by a password. Save a copy without one.") from None
+        if "memory" in words or "limit" in words:
+            raise InputError(
+                "The sheet spans too many cells. Delete any stray cell far from the table, or save it as CSV."
+            ) from None
         raise InputError(
-            f"The workbook took over {WORKBOOK_SECONDS} seconds to open. Save the table as CSV."
+            "This is not a workbook that can be opened: it is damaged, or another kind of file."
         ) from None
-    if done.returncode:
-        words = done.stderr.lower()
-        cause = "size" if b"memory" in words or b"limit" in words else "damaged"
-        raise InputError(_REFUSALS["password" if b"passworderror" in words else cause])
-    reply, _, text = done.stdout.partition(b"\n")
+    reply, _, text = output.decode().partition("\n")
     chosen, names = json.loads(reply)
     if chosen is None:
         raise InputError(f"There is no sheet {quoted(name or '')}. The sheets are {listed(names)}.")
     if not text.strip():
         raise InputError(f"The sheet {quoted(chosen)} is empty.")
-    return Sheet(chosen, tuple(names), text)
-
-
-def _check_unpacked_size(content: bytes) -> None:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            size = sum(part.file_size for part in archive.infolist())
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
-        raise InputError(_REFUSALS["damaged"]) from None
-    if size > MAX_UNPACKED:
-        raise InputError(
-            f"The workbook unpacks to {size / MB:,.0f} MB, and the limit is {MAX_UNPACKED // MB} MB. "
-            "Save the table as CSV."
-        )
+    return chosen, tuple(names), text

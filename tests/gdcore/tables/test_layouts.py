@@ -125,7 +125,6 @@ def test_a_table_without_a_header_keeps_its_first_row(way, above):
             for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")
         ),
         *(("cp1252", name) for name in ("Tamaño", "durée", "price (£)", "area m²")),
-        *(("cp1251", "Площадь квартиры"), ("cp932", "部屋の広さ"), ("gbk", "房屋面积")),
     ],
 )
 @pytest.mark.parametrize("repeats", [0, 200])
@@ -135,7 +134,13 @@ def test_common_encodings_are_read(encoding, name, repeats):
 
 @pytest.mark.parametrize(
     ("encoding", "name"),
-    [("cp1250", "wysokość ciała"), ("cp1253", "εμβαδόν")],
+    [
+        ("cp1250", "wysokość ciała"),
+        ("cp1253", "εμβαδόν"),
+        ("cp1251", "Площадь квартиры"),
+        ("cp932", "部屋の広さ"),
+        ("gbk", "房屋面积"),
+    ],
 )
 def test_another_code_page_keeps_its_numbers_and_gets_its_names_once_it_is_given(encoding, name):
     content = CLEAN.replace("size", name).encode(encoding)
@@ -180,9 +185,58 @@ def test_names_are_as_typed_and_unique(text, names):
     assert read_table(text).names == names
 
 
-@pytest.mark.parametrize("last", ["Max,3,4", "Total Recall,3,4", "All,3,4", "Average,3,4"])
+@pytest.mark.parametrize(
+    "last", ["Max,3,4", "Total Recall,3,4", "All,3,4", "Average,3,4", "Total,3,4", "Total,90,4000"]
+)
 def test_a_last_row_whose_name_only_sounds_like_a_summary_is_kept(last):
     assert read_table(NAMED + last).rows == 6
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";", " "])
+@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize("marks", [["pipe", '"'], ['"', '12"'], ['"6', "bolt"], ['"']])
+def test_a_lone_quotation_mark_never_joins_rows(separator, place, marks):
+    rows = [["x", "y"], *([str(x), str(x * x)] for x in range(10))]
+    for row, mark in zip(rows, ["item", "rod", *marks * 9], strict=False):
+        row.insert(place, mark)
+    selection = read_table("".join(separator.join(row) + "\n" for row in rows)).select(["x"], "y")
+    assert selection.dataset.x[:, 0].tolist() == list(range(10))
+    assert selection.dataset.y.tolist() == [x * x for x in range(10)]
+
+
+@pytest.mark.parametrize("separator", [" ", "\t", ","])
+@pytest.mark.parametrize("last", ["", ' "a"'])
+def test_r_s_row_names_are_seen_although_rows_were_taken_out(separator, last):
+    lines = [f'"size" "cost"{last}', f'"2" 1.5 30{last}', f'"3" 4 14{last}', f'"5" 9 8{last}']
+    table = read_table("\n".join(lines).replace(" ", separator))
+    dataset = table.select(["size"], "cost").dataset
+    assert (dataset.x[:, 0].tolist(), dataset.y.tolist()) == ([1.5, 4, 9], [30, 14, 8])
+    assert table.default_columns() == ("size", "cost")
+
+
+ALIGNED = "1  7   0.5    10.2     0.31\n2  7   1.0    11.9     0.28\n3  8   1.5    13.1     0.35\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("#      time   level  std dev", ("column 1", "column 2", "time", "level", "std dev")),
+        ("n  id  time   level  std dev", ("n", "id", "time", "level", "std dev")),
+        ("# time level std dev", tuple(f"column {i}" for i in range(1, 6))),
+        (
+            "#                                  time   level  std dev",
+            tuple(f"column {i}" for i in range(1, 6)),
+        ),
+    ],
+)
+def test_names_above_aligned_columns_go_by_alignment_or_are_not_used(header, names):
+    assert read_table(f"{header}\n{ALIGNED}").names == names
+
+
+@pytest.mark.parametrize("last", ["F,absent,absent", "F,NA,NA", "F,,", "F,3,", "F,n/a,absent"])
+def test_a_last_row_without_its_numbers_is_counted_as_dropped(last):
+    selection = read_table(NAMED + last).select(["size"], "cost")
+    assert (selection.rows_used, selection.rows_dropped) == (5, 1)
 
 
 def test_a_last_row_that_is_a_sum_by_chance_is_kept():
@@ -200,7 +254,7 @@ def test_everything_left_out_is_noted_with_its_line():
         "Left out line 1, above the table: “Costs”.",
         "Left out line 3, below the header: “m2 $”.",
         "Left out line 10, below the table: “Source: us”.",
-        "Left out a total or other summary: line 9, “Total 24.25 1250”.",
+        "Left out line 9, a total or other summary: “Total 24.25 1250”.",
     )
 
 

@@ -1,7 +1,9 @@
 """Choosing columns, dropping rows, and refusals."""
 
+import gc
 import subprocess
 import sys
+import weakref
 from contextlib import suppress
 
 import pytest
@@ -9,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gdcore import InputError
-from gdcore.tables import MAX_BYTES, Hints, Table, read_table
+from gdcore.tables import MAX_BYTES, Ambiguous, Hints, Table, read_table
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 
@@ -73,6 +75,9 @@ def test_features_come_in_the_order_asked():
         ("lab,a,b,empty\n7,5,2,\n7,3,4,\n", ("a", "b")),
         ("a,b,when\n5,2,2024-01-05\n3,4,2024-01-09\n", ("when", "b")),
         ("NO,index\n31,4\n29,6\n33,9\n", ("NO", "index")),
+        ("Year,v,Year\n2001,5,2001\n2002,3,2002\n2004,9,2004\n", ("Year", "v")),
+        ("Year,v,again\n2001,5,2001\n2002,3,2002\n2004,9,2004\n", ("Year", "v")),
+        ("patient,a,b\nP17,5,2\nP4,3,4\nP9,8,9\n", ("a", "b")),
         ("acid,paid\n5,2\n3,4\n", ("acid", "paid")),
     ],
 )
@@ -109,7 +114,6 @@ def test_a_true_number_in_an_edited_table_is_not_read_by_another_cell_s_decimal_
         ("1.5\n2.5\n", "only one column"),
         ("x\n1,5\n2,25\n", "only one column"),
         ("x,y\n1,5,2,5\n3,5,4,5\n", "decimal or thousands commas"),
-        ('x,y\n1,2\n3,4\n5,"6\n7,8\n', "line 4 is never closed"),
         ("year,sales\n2019,$1,200\n2020,$1,350\n", "decimal or thousands commas"),
         ("x,y\n1,\n2,\n", "“y” holds no numbers"),
         ("x,y\n1,2\n", "fewer than two numbers"),
@@ -202,7 +206,27 @@ def test_any_text_is_read_or_refused_with_a_sentence(text):
         table.select([x], y)
 
 
-def test_the_engine_does_not_import_pandas():
-    subprocess.run(
-        [sys.executable, "-c", "import sys, gdcore; assert 'pandas' not in sys.modules"], check=True
-    )
+def test_a_table_is_freed_without_the_cycle_collector_and_knows_its_size():
+    text = "when,y\n" + "01/02/2024,5\n01/03/2024,7\n" * 5000
+    gc.disable()
+    try:
+        table = read_table(text)
+        with suppress(Ambiguous):
+            table.select(["when"], "y")
+        assert (table.default_columns(), table.understood.day_first) == (("when", "y"), None)
+        assert len(text) < table.nbytes < 20 * len(text)
+        parts = [weakref.ref(part) for part in (table, table._body, table._body.grid)]
+        del table
+        assert [part() for part in parts] == [None] * 3
+    finally:
+        gc.enable()
+
+
+def test_the_reader_needs_nothing_that_a_browser_lacks():
+    code = """
+import sys
+sys.modules.update(dict.fromkeys(["pandas", "pyarrow", "scipy", "sklearn", "psutil", "subprocess", "concurrent"]))
+from gdcore.tables import read_table
+assert read_table(b"day,y\\n5 Jan 2024,$1\\n7 Jan 2024,$3\\n").select(["day"], "y").rows_used == 2
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,5 +1,7 @@
 """Numbers, dates and missing values, as they are written."""
 
+from datetime import date
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -46,6 +48,15 @@ def read(cells, **options):
         (["12k", "900"], [12000, 900]),
         (["\uff11\uff12.\uff15", "\u200e3", "'4"], [12.5, 3, 4]),
         (["1.5", "2.5", "3,5"], [1.5, 2.5, 3.5]),
+        ([" $ 1,200.50 ", " $ -   ", " $ (3.00)", "$-"], [1200.5, 0, -3, 0]),
+        (["5,50 €", "-   €", "12,- €"], [5.5, 0, 12]),
+        (["$1,200", "$950"], [1200, 950]),
+        (["£1.5m", "£900k"], [1.5e6, 9e5]),
+        (["1.5M", "900K"], [1.5e6, 9e5]),
+        (["Ł100", "Ł250"], [100, 250]),
+        (["R100", "R250"], [100, 250]),
+        (["100ˆ", "250ˆ"], [100, 250]),
+        (["0", "10%", "20%"], [0, 10, 20]),
     ],
 )
 def test_numbers_are_read_as_written(cells, values):
@@ -74,25 +85,81 @@ def test_a_cell_that_is_no_plain_number_drops_its_row_and_is_named(cell, row):
         assert [drop[:3] for drop in selection.dropped] == [(row + 2, "v", cell)]
 
 
-def test_a_minority_unit_or_currency_is_not_mixed_in():
-    for cells in (["5 kg", "300 g", "6 kg"], ["$5", "€300", "$6"]):
-        selection = table_of(cells).select(["v"], "y")
-        assert selection.dataset.x[:, 0].tolist() == [5, 6]
-        assert "unit differs" in selection.dropped[0].why
+@pytest.mark.parametrize(
+    "cells",
+    [["5 kg", "300 g", "6 kg"], ["$5", "€300", "$6"], ["5m", "3k", "6m"], ["5%", "0.5", "6%"], ["5", "50%", "6"],
+     ["5K", "900", "6K"], ["5", "~7", "6"]],
+)  # fmt: skip
+def test_a_minority_unit_or_currency_is_dropped_and_counted(cells):
+    selection = table_of(cells).select(["v"], "y")
+    assert (selection.dataset.x[:, 0].tolist(), selection.rows_dropped) == ([5, 6], 1)
+    assert "unit differs" in selection.dropped[0].why
+
+
+def test_metres_are_not_millions():
+    selection = table_of(["800m", "1500m", "5k"]).select(["v"], "y")
+    assert (selection.dataset.x[:, 0].tolist(), selection.rows_dropped) == ([800, 1500], 1)
+
+
+@pytest.mark.parametrize("sign", "<>≤")
+def test_a_bound_is_not_a_unit(sign):
+    with pytest.raises(InputError, match="holds text"):
+        read([f"{sign}5", f"{sign}7", f"{sign}9"])
+
+
+@pytest.mark.parametrize("price", ["£{}", "€{}", "{} €"])
+@pytest.mark.parametrize("encoding", [None, "cp1250", "cp1251", "cp850", "cp932", "mac-roman", "utf-8"])
+def test_prices_in_windows_1252_are_read_whatever_the_encoding_is_taken_to_be(price, encoding):
+    text = "size,price\n" + "".join(f"{i},{price.format(i * 100_000)}\n" for i in (1, 2, 4))
+    table = read_table(text.encode("cp1252"), Hints(encoding=encoding))
+    assert table.select(["size"], "price").dataset.y.tolist() == [100_000, 200_000, 400_000]
 
 
 @pytest.mark.parametrize(
-    ("cell", "separator", "value", "other", "corrected"),
-    [("1,234", ",", 1234, ",", 1.234), ("1,234", ";", 1.234, ".", 1234), ("1.234", ";", 1.234, ",", 1234)],
+    ("text", "values"),
+    [
+        ("dose,y\n250,1\n12.500,4\n6.250,9\n3.125,7\n", [250, 12.5, 6.25, 3.125]),
+        ("dose\ty\n250\t1.5\n12.500\t4\n6.250\t9\n", [250, 12.5, 6.25]),
+        ("dose;y\n250;1,5\n12,500;4\n6,250;9\n", [250, 12.5, 6.25]),
+        ("dose y\n1.250 1\n12.500 4\n", [1.25, 12.5]),
+        ("dose;y\n1,250;1\n12,500;4\n", [1.25, 12.5]),
+        ("population,y\n8.336,1.5\n12.345,2.5\n", [8.336, 12.345]),
+        ("year,y\n1.250,1.5\n3.500,2.5\n", [1.25, 3.5]),
+        ('area,y\n"1,600",1\n852,2\n', [1600, 852]),
+    ],
 )
-def test_a_number_with_two_readings_is_noted_and_can_be_corrected(cell, separator, value, other, corrected):
-    assert read([cell, "5"], separator=separator) == [value, 5]
-    assert f"“{cell}” can be read two ways" in table_of([cell, "5"], separator).notes[1]
-    assert read([cell, "5"], separator=separator, decimal=other) == [corrected, 5]
+def test_a_valid_number_under_the_file_s_decimal_mark_is_that_number(text, values):
+    assert read_table(text).select(["1"], "y").dataset.x[:, 0].tolist() == values
 
 
-def test_three_places_that_end_in_zero_beside_a_whole_number_are_thousands():
-    assert read(["1.600", "852"], separator=";") == [1600, 852]
+@pytest.mark.parametrize(
+    "years",
+    [
+        range(1938, 1953, 2),
+        range(1952, 1937, -2),
+        [1946, 1938, 1952, 1940],
+        range(1995, 2006),
+        [1950, 1995, 2020],
+        range(1925, 2021, 10),
+    ],
+)
+def test_two_digit_years_are_one_run(years):
+    days = [date(year, 6, 15).toordinal() for year in years]
+    assert read([f"15/06/{year % 100:02}" for year in years]) == [day - min(days) for day in days]
+
+
+@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%m/%d/%Y", "%d-%m-%y", "%d.%m.%Y"])
+@pytest.mark.parametrize(
+    "dates",
+    [
+        [date(year, month, 1) for year in (2023, 2024) for month in range(1, 13)],
+        [date(2024, 3, 3), date(2024, 4, 7), date(2024, 5, 12)],
+        [date(2024, 1, 9), date(2024, 2, 3), date(2024, 2, 11), date(2024, 6, 1)],
+    ],
+    ids=["monthly", "every five weeks", "in order"],
+)
+def test_the_order_of_day_and_month_is_not_asked_where_the_column_settles_it(dates, spelling):
+    assert read([f"{day:{spelling}}" for day in dates]) == [(day - dates[0]).days for day in dates]
 
 
 def test_one_column_settles_the_decimal_mark_of_another():
@@ -101,52 +168,12 @@ def test_one_column_settles_the_decimal_mark_of_another():
     assert selection.notes == ("In “a”, “1.200” is read as 1200.",)
 
 
-@pytest.mark.parametrize(
-    ("name", "cells", "values"),
-    [
-        ("year", ["1.999", "2.000", "2.013"], [1999, 2000, 2013]),
-        ("Model year", ["1.999", "2", "2.01"], [1999, 2000, 2010]),
-        ("year", ["2.013", "2.014", "-999"], [2013, 2014, -999]),
-        ("area", ["1.600", "852", "2.104"], [1600, 852, 2104]),
-        ("price", ["$1.600", "$852"], [1600, 852]),
-    ],
-)
-@pytest.mark.parametrize(("mark", "called"), [(".", "point"), (",", "comma")])
-def test_a_thousands_mark_is_seen_although_other_columns_use_it_for_decimals(
-    name, cells, values, mark, called
-):
-    text = (f"{name}\ty\n" + "".join(f"{cell}\t{i}.5\n" for i, cell in enumerate(cells))).replace(".", mark)
-    selection = read_table(text).select(["1"], "y")
-    assert selection.dataset.x[:, 0].tolist() == values
-    assert f"set the decimal mark to a {called}" in " ".join(selection.notes)
-    assert read_table(text, Hints(decimal=mark)).select(["1"], "y").dataset.x[0, 0] == values[0] / 1000
-
-
-@pytest.mark.parametrize(("name", "last"), [("population", "12.345"), ("v", "852")])
-def test_what_may_be_a_thousands_point_is_noted_with_its_correction(name, last):
-    text = f"{name},y\n8.336,1.5\n{last},2.5\n"
-    assert read_table(text).select(["1"], "y").notes == (
-        f"In “{name}”, “8.336” is read as 8.336. If it means 8336, set the decimal mark to a comma.",
+def test_a_code_for_missing_that_the_file_declares_is_dropped():
+    text = "# Missing: -999\nx,y\n1,2\n2,-999\n3,4\n"
+    assert read_table(text).select(["x"], "y").dropped == (
+        (4, "y", "-999", "it is the code for a missing value"),
     )
-    corrected = read_table(text, Hints(decimal=",")).select(["1"], "y").dataset
-    assert (corrected.x[0, 0], corrected.y.tolist()) == (8336, [1.5, 2.5])
-
-
-@pytest.mark.parametrize(
-    ("name", "cells"),
-    [("mass", ["1.999", "2.010", "5"]), ("year", ["1.250", "3.500"]), ("sales", ["1.250", "0.5", "852"])],
-)
-def test_ordinary_numbers_with_three_places_get_no_note(name, cells):
-    selection = table_of(cells, name=name).select(["1"], "y")
-    assert (selection.dataset.x[:, 0].tolist(), selection.notes) == (list(map(float, cells)), ())
-
-
-def test_a_code_for_missing_is_dropped_if_declared_and_pointed_out_if_not():
-    text = "x,y\n1,2\n2,-999\n3,4\n"
-    assert read_table("# Missing: -999\n" + text).select(["x"], "y").rows_used == 2
-    assert read_table(text, Hints(missing="-999")).select(["x"], "y").rows_used == 2
-    assert read_table("# Missing: -999\n" + text, Hints(missing="")).select(["x"], "y").rows_used == 3
-    assert "-999 is read as a number" in read_table(text).select(["x"], "y").notes[0]
+    assert read_table(text, Hints(missing="")).select(["x"], "y").rows_used == 3
 
 
 @pytest.mark.parametrize(
@@ -186,6 +213,10 @@ def test_dates_are_days_since_the_earliest(cells):
         (["2010-11", "2011-12", "2012/13"], [0, 365, 730]),
         (["1:30", "14:15"], [1.5, 14.25]),
         (["30:00", "1:30:00"], [0.5, 1.5]),
+        (["22:00", "25:30", "100:15"], [22, 25.5, 100.25]),
+        (["01.01.2024", "01.02.2024", "01.03.2024"], [0, 31, 60]),
+        (["Jan-24", "Feb-24", "Mar-24"], [0, 31, 60]),
+        (["Jan-19", "Jan-26", "Feb-02"], [0, 7, 14]),
     ],
 )
 def test_months_quarters_and_times_are_read(cells, values):
@@ -253,14 +284,6 @@ def test_dates_without_a_year_are_the_default_x(text):
     x, y = table.default_columns()
     dataset = table.select([x], y).dataset
     assert (dataset.x[:, 0].tolist(), dataset.y.tolist()) == ([0, 1, 2], [3, 5, 9])
-
-
-def test_a_date_with_two_readings_is_noted_and_can_be_corrected():
-    cells = ["01/02/2023", "01/03/2023"]
-    table = table_of(cells)
-    assert (read(cells), table.understood.day_first) == ([0, 1], False)
-    assert "“01/02/2023” is read month first" in table.notes[1]
-    assert read(cells, day_first=True) == [0, 28]
 
 
 def test_a_day_that_does_not_exist_drops_its_row():

@@ -1,5 +1,8 @@
 import io
+import sys
+import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import openpyxl
@@ -8,7 +11,7 @@ import pytest
 import xlwt
 
 from gdcore import InputError
-from gdcore.tables import Hints, read_table, workbook
+from gdcore.tables import Hints, child, read_table, workbook
 
 ROWS = [["size", "cost"], [1.234, 10], [2.345, 30.5], [0.1 + 0.7, 20]]
 
@@ -97,3 +100,47 @@ def test_an_archive_or_a_damaged_file_is_not_a_workbook():
     for content in (file.getvalue(), xls(ROWS)[:600]):
         with pytest.raises(InputError, match="not a workbook that can be opened"):
             read_table(content)
+
+
+@pytest.mark.parametrize("style", ["h:mm", "[h]:mm"])
+def test_times_past_24_hours_are_read(style):
+    book = openpyxl.Workbook()
+    book.active.append(["time", "y"])
+    for row, hours in enumerate([6, 18, 24, 25.5, 36, 60], 2):
+        book.active.append([hours / 24, row])
+        book.active.cell(row, 1).number_format = style
+    book.save(file := io.BytesIO())
+    dataset = read_table(file.getvalue()).select(["time"], "y").dataset
+    assert dataset.x[:, 0].tolist() == [6, 18, 24, 25.5, 36, 60]
+
+
+def test_in_a_browser_a_workbook_is_opened_without_a_child_process(monkeypatch):
+    content = xlsx(data=ROWS)
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    monkeypatch.setitem(sys.modules, "gdcore.tables.child", None)
+    assert read_table(content).names == ("size", "cost")
+    with pytest.raises(InputError, match="not a workbook that can be opened"):
+        read_table(xls(ROWS)[:600])
+
+
+def test_children_run_two_at_a_time_and_waiting_does_not_count_against_them(monkeypatch, tmp_path):
+    (program := tmp_path / "nap.py").write_text(
+        "import time; print(time.time()); time.sleep(0.5); print(time.time())"
+    )
+    monkeypatch.setattr(child, "MAX_SECONDS", 2)  # the last of twelve waits for 2.5
+    with ThreadPoolExecutor(12) as pool:
+        outputs = list(pool.map(child.run_watched, [str(program)] * 12, [b""] * 12))
+    spans = [tuple(map(float, output.split())) for output in outputs]
+    assert max(sum(start <= moment < end for start, end in spans) for moment, _ in spans) == 2
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "error"), [("MAX_SECONDS", 0.2, InputError), ("MAX_MEMORY", 50e6, MemoryError)]
+)
+def test_a_child_that_passes_a_limit_is_ended(monkeypatch, tmp_path, limit, value, error):
+    (program := tmp_path / "hog.py").write_text("import time; held = b'x' * 10**8; time.sleep(30)")
+    monkeypatch.setattr(child, limit, value)
+    started = time.monotonic()
+    with pytest.raises(error):
+        child.run_watched(str(program), b"")
+    assert time.monotonic() - started < 15

@@ -1,0 +1,93 @@
+"""Splitting text into rows and cells. Only offsets are kept, since a million Python strings are slow to make."""
+
+import re
+from typing import TypeAlias
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from gdcore.arrays import Indices
+
+Row: TypeAlias = list[str]
+Cells: TypeAlias = NDArray[np.bytes_]
+
+#: The separators between which an empty cell leaves no trace.
+SPACES = (" ", "  ")
+#: No number or date has this many bytes.
+_LONGEST = 100
+
+
+class Grid:
+    """`data` is UTF-8 that ends in a line feed. Rows count from 0, and may differ in length."""
+
+    def __init__(self, data: bytes, separator: str, first_line: int = 1) -> None:
+        if not separator.isascii():
+            data, separator = data.replace(separator.encode(), b"\t"), "\t"
+        self.data, self.spaced = data + bytes(_LONGEST), separator in SPACES
+        codes = np.frombuffer(data, np.uint8)
+        cuts = codes == ord(separator[0])
+        if separator == "  ":
+            cuts &= np.roll(cuts, 1) | np.roll(cuts, -1)
+        if self.spaced:
+            cuts |= codes == ord("\t")
+        breaks = np.flatnonzero(codes == ord("\n"))
+        cuts[breaks] = True
+        for cell in _quoted_cells(separator).finditer(data) if b'"' in data else ():
+            cuts[cell.start() : cell.end()] = False
+
+        if self.spaced:
+            self._starts, self._ends = np.flatnonzero(np.diff(cuts, prepend=True)).reshape(-1, 2).T
+        else:
+            self._ends = np.flatnonzero(cuts)
+            self._starts = np.append(0, self._ends[:-1] + 1)
+        last_lines = np.flatnonzero(cuts[breaks])
+        #: For each row, and one past the last: its line in the file, its offset, and its first cell.
+        self.lines = np.append(0, last_lines + 1) + first_line
+        self.offsets = np.append(0, breaks[last_lines] + 1)
+        self._firsts = self._starts.searchsorted(self.offsets)
+        self.lengths = np.diff(self._firsts)
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.data) + 2 * self._ends.nbytes + 4 * self.lines.nbytes
+
+    def line(self, row: int) -> str:
+        return self.data[self.offsets[row] : self.offsets[row + 1] - 1].decode()
+
+    def row(self, row: int) -> Row:
+        cells = slice(self._firsts[row], self._firsts[row + 1])
+        spans = zip(self._starts[cells].tolist(), self._ends[cells].tolist(), strict=True)
+        return [_unquoted(self.data[start:end].decode().strip()) for start, end in spans]
+
+    def column(self, index: int, rows: Indices, longest: int = _LONGEST) -> Cells:
+        """Without spaces or quotes around them. A cell that is too long is cut, and ends in dots."""
+        cells = self._firsts[rows] + index
+        starts = self._starts.take(cells, mode="clip")
+        sizes = (self._ends.take(cells, mode="clip") - starts) * (index < self.lengths[rows])
+        width = int(np.clip(sizes.max(initial=0), 1, longest))
+        codes = sliding_window_view(np.frombuffer(self.data, np.uint8), width)[starts]
+        codes *= np.tri(width + 1, width, -1, np.uint8).take(sizes, axis=0, mode="clip")  # zero the rest
+        codes[sizes > width, -3:] = ord(".")
+        column: Cells = codes.view(f"S{width}")[:, 0]
+        padded = ((codes == ord(" ")) | (codes == ord('"')) | (codes == ord("\t"))).any()
+        return np.strings.strip(column, b' "\t') if padded else column
+
+
+def decoded(cells: Cells) -> list[str]:
+    return b"\0".join(cells.tolist()).decode(errors="replace").split("\0")[: len(cells)]
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+
+
+def _quoted_cells(separator: str) -> re.Pattern[bytes]:
+    """Finds cells in quotes that hold a separator or a line break. Any other quotation mark is just a character."""
+    gap = r" \t" if separator in SPACES else re.escape(separator)
+    opening = rf'"(?:(?<![^{gap}\n]")|(?<=[{gap}] "))'
+    # A ditto mark stands alone in its cell, and would join the rest of its row to the next.
+    not_ditto = rf'(?![{gap}][^"]*\n|\n[^"]*[{gap}])'
+    never = r"\t" if "\t" in separator or separator in SPACES else ""  # a spreadsheet's cells hold no tabs
+    inside = rf'(?:[^"{gap}\n]++|"")*+(?=[{gap}\n])(?:[^"{never}]++|"")*+'
+    return re.compile(rf'{opening}{not_ditto}{inside}"(?= *[{gap}\n])'.encode())
