@@ -61,6 +61,26 @@ X, Y = 0.7, 1.9
         ("f(x) = x^2", X**2),
         ("y = x^2", X**2),
         ("L(w) = w^2", X**2),
+        ("(x[0]-1)**2 + (x[1]-3)**2", (X - 1) ** 2 + (Y - 3) ** 2),
+        ("100*(x(2) - x(1)^2)^2", 100 * (Y - X**2) ** 2),
+        ("x(2) + x", 3 * X),
+        ("x1^2 + 3x1x2 - x2", X**2 + 3 * X * Y - Y),
+        ("f(x) = x[1] - x[0]", Y - X),
+        ("J(theta0, theta1) = theta0 - 2theta1", X - 2 * Y),
+        ("θ₀² + sinθ₁", X**2 + math.sin(Y)),
+        ("u^2 + 3uv", X**2 + 3 * X * Y),
+        ("u(1 - v) + u", X * (1 - Y) + X),
+        ("(2w + b - 5)^2", (2 * X + Y - 5) ** 2),
+        ("t cost", X * math.cos(X)),
+        ("etan(x)", math.e * math.tan(X)),
+        ("sin2x", math.sin(2 * X)),
+        ("np.sin(x) * math.exp(-y) + np.pi", math.sin(X) * math.exp(-Y) + math.pi),
+        ("np.square(x - 1) + np.power(y, 3) + pow(x, 2)", (X - 1) ** 2 + Y**3 + X**2),
+        ("np.maximum(0, x) + math.fabs(-y)", X + Y),
+        (r"\frac{1}{2}x^{2} + \dfrac{y}{x + 1}", X**2 / 2 + Y / (X + 1)),
+        (r"$f(x_{1}, x_2) = \sin\left(x_1\right) \cdot \cos x_{2}$", math.sin(X) * math.cos(Y)),
+        (r"\sqrt{\theta} + \sqrt[3]{\theta}\,e^{-2\theta}", X**0.5 + X ** (1 / 3) * math.exp(-2 * X)),
+        (r"\log_2 x + \left|x - y\right| \times \sin\frac{\pi}{2}", math.log2(X) + Y - X),
         ("x+" * 149 + "x", 150 * X),
     ],
 )
@@ -97,7 +117,21 @@ def test_a_formula_is_read_as_people_mean_it(text, value):
         ("x^2 = 4", "“=” at position 5 makes this an equation"),
         ("y = x + y", "both sides"),
         ("f(x) = x + y", "“y” at position 12 does not belong"),
-        ("w + x", "“w” at position 1 does not belong"),
+        ("w + x + b", "one or two variables, and has"),
+        ("x[0] + x[1] + x[2]", "one or two variables, and has x₀, x₁, x₂"),
+        ("x2 + y2", "write x^2 for a power, or x_2 for an index"),
+        ("x3 + x2", "write x^3 for a power"),
+        ("sqr(x)", "“sqr” at position 1 is not a known name: use sqrt or square"),
+        ("erf(r)", "not a known name"),
+        ("sinc(x)", "not a known name"),
+        ("np.sum(x)", "“sum” at position 4 is not a known name"),
+        ("g(x) + 1", "not a known function"),
+        ("A + a^2", "capital"),
+        ("x[-1]^2", "one index from 0 up"),
+        ("x[i]^2", "one index from 0 up"),
+        (r"\frac12 x", "two pairs of braces"),
+        (r"\sqrt[4]{x}", "x^(1/4)"),
+        ("power(x)", "two arguments"),
         ("x + 9^9^9^9", "“9^9^9” at position 7 is too large"),
         ("1e999x", "too large"),
         ("x/(1 - 1)", "divides by zero"),
@@ -116,7 +150,20 @@ def test_a_refusal_points_at_its_cause(text, words):
     assert words in str(refusal.value)
 
 
-PIECES = [*"xxxy0129e.+-*/^()(|,= ²⁻√π\n", "sin", "ln", "max", "1e300", "x^2", "^x", "(x-1)"]
+PIECES = [
+    *"xxxy0129e.+-*/^()(|,= ²⁻√π\n",
+    "sin",
+    "ln",
+    "max",
+    "1e300",
+    "x^2",
+    "^x",
+    "(x-1)",
+    *"θ₁_[]{}u\\",
+    "\\frac",
+    "np.",
+    "square",
+]
 
 
 @given(
@@ -159,6 +206,7 @@ def test_the_gradient_is_the_slope_of_the_loss(text, check_gradient):
         ("(x-3)^2", r"\left(x - 3\right)^{2}", [r"2 \left(x - 3\right)"]),
         ("(x+1)(x-1)", r"\left(x + 1\right) \left(x - 1\right)", ["2 x"]),
         ("1 - (x - 2*3)", r"1 - \left(x - 2 \cdot 3\right)", ["-1"]),
+        ("theta1^3", r"\theta_{1}^{3}", [r"3 \theta_{1}^{2}"]),
         ("x ln x", r"x \ln\left(x\right)", [r"\ln\left(x\right) + 1"]),
         ("sin(πx)", r"\sin\left(\pi x\right)", [r"\pi \cos\left(\pi x\right)"]),
     ],
@@ -172,6 +220,81 @@ def test_the_variables_are_the_fewest_that_do_unless_they_are_given():
     found = [Formula(text).variables for text in ("w^2", "x^2", "y^2", "f(x, y) = x^2")]
     assert found == [("w",), ("x",), ("x", "y"), ("x", "y")]
     assert Formula("x^2", variables=("x", "y")).gradient([3, 5]).tolist() == [6, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "latex"),
+    [
+        ("x[1] + x[0]^2", "x₀ x₁", "x_{0} x_{1}"),
+        ("x_10 + x_9", "x₉ x₁₀", "x_{9} x_{10}"),
+        ("b^2 + w", "w b", "w b"),
+        ("b^2 + a", "a b", "a b"),
+        ("v + u", "u v", "u v"),
+        ("f(y, x) = y", "x y", "x y"),
+        ("theta^2", "θ", r"\theta"),
+        (r"beta + \alpha", "α β", r"\alpha \beta"),
+        ("theta_1 + θ₀", "θ₀ θ₁", r"\theta_{0} \theta_{1}"),
+    ],
+)
+def test_variables_come_in_their_natural_order(text, names, latex):
+    formula = Formula(text)
+    assert (list(formula.variables), list(formula.variables_latex)) == (names.split(), latex.split())
+    assert pickle.loads(pickle.dumps(formula)).variables == formula.variables
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("x", "x y"),
+        ("y", "x y"),
+        ("w", "w b"),
+        ("b", "w b"),
+        ("x1", "x₁ x₂"),
+        ("x_2", "x₁ x₂"),
+        ("u v", "u v"),
+    ],
+)
+def test_a_second_variable_is_supplied_on_request(text, names):
+    assert list(Formula(text, size=2).variables) == names.split()
+
+
+def test_one_variable_can_be_insisted_on():
+    assert pickle.loads(pickle.dumps(Formula("y^2", size=1))).variables == ("y",)
+    with pytest.raises(InputError, match="may have one variable, and has x, y"):
+        Formula("xy", size=1)
+
+
+def test_indexed_variables_descend_to_their_own_minimum():
+    run = descend(Formula("(x[0]-1)**2 + (x[1]-3)**2"), [0, 0], 0.25, 100)
+    assert run.params[-1] == approx([1, 3])
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("3/4x", [0.75 * X, 3 / (4 * X)]),
+        ("x/2(x + 1)", [X / 2 * (X + 1), X / (2 * (X + 1))]),
+        ("2^3x", [8 * X, 2 ** (3 * X)]),
+        ("cos x/3", [math.cos(X) / 3, math.cos(X / 3)]),
+        ("√2x", [2**0.5 * X, (2 * X) ** 0.5]),
+    ],
+)
+def test_an_ambiguous_formula_is_offered_back_in_both_meanings(text, values):
+    with pytest.raises(InputError) as refusal:
+        Formula(text)
+    offers = str(refusal.value).removesuffix(".").partition(": write ")[2].split(" or ")
+    assert [Formula(offer).loss([X]) for offer in offers] == approx(values)
+
+
+@pytest.mark.parametrize(
+    "text", ["theta0^2/(1 + theta1^2)", "sign(u) cbrt(v) + log10(|u|)", "max(x1, 2e-9x2)^3"]
+)
+def test_a_formula_s_own_latex_is_read_back(text):
+    formula = Formula(text)
+    assert Formula(formula.latex).loss([X, Y]) == approx(formula.loss([X, Y]))
+    assert [Formula(slope, formula.variables).loss([X, Y]) for slope in formula.gradient_latex] == approx(
+        formula.gradient([X, Y])
+    )
 
 
 def test_the_domain_is_that_of_the_formula_as_typed():

@@ -13,19 +13,23 @@ from gdcore.problems.formula.calculus import degree, derivative
 from gdcore.problems.formula.parser import parse
 from gdcore.problems.formula.program import Program
 from gdcore.problems.formula.tree import Node, fold
+from gdcore.problems.formula.variables import variable_latex
 from gdcore.problems.problem import Problem
 from gdcore.problems.quadratic import Quadratic
 
 
 class Formula(Problem):
-    """A formula in x (or w), or in x and y. Outside its domain the loss and the gradient are not finite.
+    """A formula in one or two variables. Outside its domain the loss and the gradient are not finite.
 
-    `variables` fixes them, for an f(x, y) that happens to use only one.
+    `variables` fixes their names. `size` fixes only their number: with 2, a formula in x alone is one in x and y.
     """
 
-    def __init__(self, text: str, variables: Sequence[str] | None = None) -> None:
+    def __init__(self, text: str, variables: Sequence[str] | None = None, *, size: int | None = None) -> None:
+        names = tuple(parse(name, size=1)[0].name for name in variables or ())
+        if size not in (None, 1, 2) or len(set(names)) < len(names):
+            raise InputError("A formula has one variable, or two different ones.")
         self.text = text
-        self._tree, self.variables = parse(text, None if variables is None else tuple(variables))
+        self._tree, self.variables = parse(text, names, size or (1 if len(names) == 1 else None))
         if self._tree.value is not None:
             raise InputError("The formula has no variable, so it has no slope. Use x, or x and y.")
         self.size = len(self.variables)
@@ -46,6 +50,10 @@ class Formula(Problem):
     @lazy
     def latex(self) -> str:
         return typeset.as_typed(self._tree)
+
+    @property
+    def variables_latex(self) -> tuple[str, ...]:
+        return tuple(map(variable_latex, self.variables))
 
     @lazy
     def gradient_latex(self) -> tuple[str, ...]:

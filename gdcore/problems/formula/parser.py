@@ -4,49 +4,58 @@ sum      = product (("+" | "-") product)*
 product  = signed (("*" | "/") signed | power)*      a bare power multiplies: 2x, (x + 1)(x - 1)
 signed   = ("+" | "-") signed | power
 power    = atom ("^" signed)?
-atom     = number | name | "(" sum ")" | "|" sum "|" | function ("^" atom)? argument
+atom     = number | name | "(" sum ")" | "|" sum "|" | function ("^" atom)? argument | "frac" atom atom
 """
 
 import math
 import re
 
 from gdcore.errors import InputError
-from gdcore.problems.formula.tokens import Token, refusal, tokens
-from gdcore.problems.formula.tree import CONSTANTS, FUNCTIONS, VARIABLES, Node, apply, number
+from gdcore.problems.formula.tokens import CALLS, Token, plain, refusal, tokens
+from gdcore.problems.formula.tree import CONSTANTS, FUNCTIONS, Node, apply, number
+from gdcore.problems.formula.variables import ordered, partner
 
 MAX_LENGTH = 300
 MAX_DEPTH = 20  # brackets, functions, powers and signs inside one another
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
-_LETTERS = {*VARIABLES, *CONSTANTS}
-_CHOICES = (("x",), ("w",), ("x", "y"))
-_LEFT_SIDE = re.compile(r"\s*([a-z]+)\s*(?:\(([a-z,\s]*)\)\s*)?:?=", re.IGNORECASE | re.ASCII)
+_LETTERS = {"variable", *CONSTANTS}
+_LEFT_SIDE = re.compile(r"\s*([^\W\d]\w*)\s*(?:\(([\w,\s{}\[\]]*)\)\s*)?:?=")
 
 
-def parse(text: str, variables: tuple[str, ...] | None = None) -> tuple[Node, tuple[str, ...]]:
-    """The tree, and its variables: those given, or declared by `f(x, y) =`, or else the fewest that do."""
+def parse(
+    text: str, variables: tuple[str, ...] = (), size: int | None = None
+) -> tuple[Node, tuple[str, ...]]:
+    """The tree, and its variables: those given, or declared by `f(x, y) =`, or else those that it uses."""
     if not isinstance(text, str) or not text.strip():
         raise InputError("The formula is empty. Type one, such as x^2.")
     if len(text) > MAX_LENGTH:
         raise InputError(f"A formula may have up to {MAX_LENGTH} characters; this has {len(text):,}.")
-    if variables is not None and variables not in _CHOICES:
-        raise InputError("A formula's variables are x, or w, or x and y.")
-    left = _LEFT_SIDE.match(text)
+    left = _LEFT_SIDE.match(plain(text))
     parser = _Parser(text, left.end() if left else 0)
     tree = parser.whole()
 
-    used = [token for token in parser.tokens if token.kind in VARIABLES]
-    names = {token.kind for token in used}
+    used = [token for token in parser.tokens if token.kind == "variable"]
+    names = ordered(token.name for token in used)
     if left and left[1].lower() in names:
         raise refusal(text, *left.span(1), "is on both sides of “=”: type only the formula to minimise")
     if left and left[2] and not variables:
-        variables = tuple(sorted(re.findall(r"\w+", left[2].lower())))
-        if variables not in _CHOICES:
-            raise refusal(text, *left.span(2), "must be x, or w, or x and y")
-    variables = variables or (("x", "y") if "y" in names else ("x",) if "x" in names else ("w",))
+        declared = (token.name for token in tokens(text[: left.end(2)], left.start(2)) if token.name)
+        # The x of f(x) = x[0] + x[1] stands for both.
+        variables = ordered(
+            part for name in declared for part in [n for n in names if n.startswith(name)] or [name]
+        )
+    variables = variables or names
+    if len(variables) > (size or 2):
+        most = "one variable" if size == 1 else "one or two variables"
+        raise InputError(
+            f"The formula may have {most}, and has {', '.join(variables)}. Put in a number for any constant."
+        )
     for token in used:
-        if token.kind not in variables:
+        if token.name not in variables:
             raise parser.refuse(token, f"does not belong in a formula of {' and '.join(variables)}")
+    if len(variables) == 1 and (size == 2 or (size is None and variables == ("y",))):
+        variables = ordered([*variables, partner(*variables)])
     return tree, variables
 
 
@@ -71,8 +80,15 @@ class _Parser:
     def refuse(self, first: Token, complaint: str, last: Token | None = None) -> InputError:
         return refusal(self.text, first.start, (last or first).end, complaint)
 
-    def ambiguous(self, first: Token, one: str, other: str) -> InputError:
-        return self.refuse(first, f"can be read two ways, like {one} or {other}: add brackets", self.next)
+    def ambiguous(self, first: Token, operator: Token) -> InputError:
+        """What comes next may or may not belong to the operator. Show the text with each pair of brackets."""
+        pause = self.last.end
+        self.take("*", "/")
+        self.signed()
+        spans = ((first.start, operator.end), (operator.end, pause), (pause, self.last.end))
+        before, inner, after = (self.text[start:end] for start, end in spans)
+        one, other = f"({before}{inner}){after}", f"{before}({inner.lstrip()}{after})"
+        return self.refuse(first, f"can be read two ways: write {one} or {other}", self.last)
 
     def stray(self) -> InputError:
         if self.next.kind == ",":
@@ -90,7 +106,7 @@ class _Parser:
 
     def factor_follows(self) -> bool:
         kind = self.next.kind
-        return kind in {"number", *_LETTERS, *FUNCTIONS, *_BRACKETS} or (kind == "|" and not self.in_bars)
+        return kind in {"number", *_LETTERS, *CALLS, *_BRACKETS} or (kind == "|" and not self.in_bars)
 
     def whole(self) -> Node:
         node = self.sum()
@@ -108,10 +124,10 @@ class _Parser:
         first, node = self.next, self.signed()
         while True:
             if self.take("*", "/"):
-                operator = self.last.kind
-                node = self.build(first, operator, node, self.signed())
-                if operator == "/" and self.factor_follows():
-                    raise self.ambiguous(first, "(1/2)x", "1/(2x)")
+                operator = self.last
+                node = self.build(first, operator.kind, node, self.signed())
+                if operator.kind == "/" and self.factor_follows():
+                    raise self.ambiguous(first, operator)
             elif self.next.kind == "number":
                 raise self.refuse(self.last, "needs an operator, such as * or ^, in between", self.next)
             elif self.factor_follows():
@@ -137,12 +153,12 @@ class _Parser:
         self.enter()
         first, node = self.next, self.atom()
         if self.take("^"):
-            bare, exponent = self.next.kind not in _BRACKETS, self.signed()
+            operator, bare, exponent = self.last, self.next.kind not in _BRACKETS, self.signed()
             # Everyone reads x^2y as x²y, but e^2x and e^xy are as often meant as one exponent.
             joined = self.next.kind in _LETTERS and self.next.start == self.last.end
             runs_on = self.factor_follows() and (joined or exponent.value is not None)
             if node.value is not None and bare and runs_on:
-                raise self.ambiguous(first, "e^(2x)", "(e^2)x")
+                raise self.ambiguous(first, operator)
             args = ("exp", exponent) if node.name == "e" else ("^", node, exponent)
             node = self.build(first, *args)
         self.depth -= 1
@@ -154,9 +170,16 @@ class _Parser:
             if math.isinf(token.value):
                 raise self.refuse(token, "is too large a number")
             return number(token.value)
-        if self.take(*_LETTERS):
-            return Node(token.kind, value=CONSTANTS.get(token.kind))
-        if self.take(*FUNCTIONS):
+        if self.take(*CONSTANTS):
+            return Node(token.kind, value=CONSTANTS[token.kind])
+        if self.take("variable"):
+            return self.variable(token)
+        if self.take("frac"):
+            parts = [self.enclosed(1)[0] for _ in range(2) if self.next.kind == "{"]
+            if len(parts) < 2:
+                raise self.refuse(token, r"needs two pairs of braces, as in \frac{1}{2}")
+            return self.build(token, "/", *parts)
+        if self.take(*CALLS):
             return self.call(token)
         if token.kind in _BRACKETS:
             return self.enclosed(1)[0]
@@ -169,6 +192,14 @@ class _Parser:
         if token.kind == "end":
             raise self.refuse(self.last, "needs something after it")
         raise self.refuse(token, "needs a number or a variable before it")
+
+    def variable(self, token: Token) -> Node:
+        spellings = [self.text[other.start] for other in self.tokens if other.name == token.name]
+        if token.name not in "xyw" and len(spellings) == 1 and self.next.kind == "(" and not token.name[1:]:
+            raise self.refuse(token, f"is not a known function: for a product, write {token.name}*(…)")
+        if token.name[0] not in "xyw" and spellings[0].swapcase() in spellings:
+            raise self.refuse(token, "is used as a capital and as a small letter: use two different letters")
+        return Node(token.name)
 
     def enclosed(self, count: int) -> list[Node]:
         """`count` sums with commas between, inside brackets or bars."""
@@ -185,11 +216,12 @@ class _Parser:
 
     def call(self, function: Token) -> Node:
         exponent = self.function_power(function) if self.take("^") else None
-        count = len(FUNCTIONS[function.kind].slopes)
+        name = "^" if function.kind in {"square", "power"} else function.kind
+        count = len(FUNCTIONS[name].slopes) if name in FUNCTIONS else 1 + (function.kind == "power")
         args = self.enclosed(count) if self.next.kind in _BRACKETS else [self.bare_argument(function)]
         if len(args) != count:
             raise self.refuse(function, f"needs two arguments, as in {function.kind}(x, 0)")
-        node = self.build(function, function.kind, *args)
+        node = self.build(function, name, *args, *([number(2.0)] if function.kind == "square" else []))
         return self.build(function, "^", node, exponent) if exponent else node
 
     def function_power(self, function: Token) -> Node:
@@ -213,11 +245,9 @@ class _Parser:
             if node.value is None and self.next.start > self.last.end:
                 break
             node = self.build(first, "*", node, self.power())
-        divided = self.next.kind == "/" and self.tokens[self.place + 1].kind not in FUNCTIONS
+        divided = self.next.kind == "/" and self.tokens[self.place + 1].kind not in CALLS
         scaled = self.next.kind == "*" and node.value is not None
-        if not is_root and (divided or scaled):
-            name, sign = function.kind, self.next.kind
-            raise self.ambiguous(function, f"{name}(a{sign}b)", f"{name}(a){sign}b")
-        if self.factor_follows() and self.next.kind not in FUNCTIONS:
-            raise self.ambiguous(function, f"{function.kind}(ab)", f"{function.kind}(a)b")
+        runs_on = self.factor_follows() and self.next.kind not in CALLS
+        if runs_on or (not is_root and (divided or scaled)):
+            raise self.ambiguous(function, function)
         return node

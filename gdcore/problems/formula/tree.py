@@ -51,7 +51,6 @@ FUNCTIONS = {
 }
 OPERATIONS = OPERATORS | FUNCTIONS
 CONSTANTS = {"pi": np.pi, "e": np.e}
-VARIABLES = ("w", "x", "y")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,14 +1,17 @@
 """LaTeX for a tree: as it was typed, or with like terms collected."""
 
 import math
+import re
 from typing import Any
 
 from gdcore.problems.formula.tree import OPERATIONS, Node, fold
+from gdcore.problems.formula.variables import variable_latex
 
 #: Collecting terms takes time in proportion to the size of the written-out tree. Past this, skip it.
 MAX_TIDIED = 600
 
 _SUMS = {"+", "-"}
+_SIMPLE = re.compile(r"\\?[\w.]+(\{\d+\})?")  # needs no brackets under a power
 
 
 def as_typed(tree: Node) -> str:
@@ -47,7 +50,7 @@ def tidied(tree: Node) -> str:
             case "^", [a, b] if b.is_Number and abs(b) < 1000 and (a.is_Symbol or a.is_Add):
                 return a**b
             case "^", [a, b]:
-                base = latex(a) if a.is_Atom and latex(a).isalnum() else _bracketed(latex(a))
+                base = latex(a) if a.is_Atom and _SIMPLE.fullmatch(latex(a)) else _bracketed(latex(a))
                 return symbol(f"{base}^{{{latex(b)}}}")
         return symbol(OPERATIONS[node.name].latex % tuple(map(latex, args)), "!" if node.value else "~")
 
@@ -60,9 +63,9 @@ def _written(node: Node, parts: list[str]) -> str:
         digits, _, exponent = f"{node.value:.15g}".replace("inf", r"\infty").partition("e")
         return rf"{digits} \cdot 10^{{{int(exponent)}}}" if exponent else digits
     if not parts:
-        return r"\pi" if node.name == "pi" else node.name
+        return r"\pi" if node.name == "pi" else variable_latex(node.name)
     first, last = node.args[0].name, node.args[-1].name
-    if node.name == "^" and first != "abs" and not parts[0].lstrip("\\").replace(".", "").isalnum():
+    if node.name == "^" and first != "abs" and not _SIMPLE.fullmatch(parts[0]):
         parts[0] = _bracketed(parts[0])
     if node.name == "*" and first in _SUMS:
         parts[0] = _bracketed(parts[0])
