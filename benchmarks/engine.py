@@ -73,7 +73,7 @@ def reading() -> None:
         ours,
         milliseconds(lambda: pd.read_csv(io.BytesIO(content)), 3),
         "ms",
-        "0.33x",
+        "0.17x",
     )
 
 

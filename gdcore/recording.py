@@ -1,6 +1,6 @@
 """Running the loop, and keeping some of what it yields. Overflow is a result here, and not an error."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import chain, compress, tee
 
@@ -63,11 +63,13 @@ class Paths:
 
 
 @np.errstate(all="ignore")
-def record(sweep: Sweep, steps: Indices) -> Paths:
+def record(sweep: Sweep, steps: Indices, watch: Callable[[int], None] | None = None) -> Paths:
     sweep.check_work(len(steps) * sweep.starts.size)
     params = np.empty((len(steps), *sweep.starts.shape))
     for row, update in enumerate(compress(_updates(sweep), _wanted(steps))):
         params[row] = update.params
+        if watch:
+            watch(int(steps[row]))
     return Paths(sweep, steps, params)
 
 

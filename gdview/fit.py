@@ -4,22 +4,22 @@ import argparse
 import json
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 import numpy as np
 
 from gdcore import InputError, LeastSquares, Logistic, Run, descend, tune
 from gdcore.analysis.rates import TRIAL_STEPS
-from gdcore.data.datasets import Scaling
-from gdcore.numerals import brief, counted, upper_bound
+from gdcore.data.datasets import Dataset, Scaling
+from gdcore.numerals import brief, counted, rounded_down, upper_bound
 from gdcore.optimizers import Plain
-from gdcore.sweeps import MAX_STEPS, most_steps
-
-if TYPE_CHECKING:
-    from gdcore.tables import Selection, Table
+from gdcore.sweeps import MAX_STEPS, Sweep, most_steps
+from gdcore.tables import MAX_BYTES, Hints, Selection, Table, read_table
+from gdcore.tables.wording import printable
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "aligned": "  ", "comma": ",", "semicolon": ";"}
 _MARKS = {"point": ".", "comma": ","}
@@ -27,6 +27,10 @@ _MARKS = {"point": ".", "comma": ","}
 _TOLERANCE = 1e-16
 _STEPS_IF_ENDLESS = 1000
 _DROPPED_SHOWN = 5
+#: Trial rates for log loss are run on a sample of at most this many rows.
+_TRIAL_ROWS = 4000
+#: The budget of the search for a remedy: about a second.
+_REMEDY_EFFORT = 1_000_000_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,9 +64,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--header", action=switch, help="whether a row names the columns")
     add("--day-first", action="store_const", const=True, help="01/02/2024 is 1 February")
     add("--month-first", action="store_const", const=False, dest="day_first", help="01/02/2024 is January 2")
+    add("--month-year", action="store_const", const=True, help="Jan-05 is January 2005")
+    add("--month-day", action="store_const", const=False, dest="month_year", help="Jan-05 is 5 January")
+    add("--row-names", action=switch, help="whether a header one cell short leaves out the first column")
     add("--first-line", type=int, metavar="N", help="where the table starts, header included")
     add("--last-line", type=int, metavar="N", help="where it ends")
-    add("--missing", metavar="NUMBER", help="a number that stands for a missing value, such as -999")
+    add(
+        "--missing",
+        metavar="NUMBER",
+        type=lambda word: "" if word == "none" else word,
+        help="a number that stands for a missing value, such as -999; or none",
+    )
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
 
 
@@ -71,11 +83,18 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--half is for squared error, so it does not go with --logistic.")
     if not args.logistic and (args.positive is not None or args.l2 is not None):
         raise InputError("--positive and --l2 are for classifying. Add --logistic.")
-    table, selection = _read(args)
     scaling: Scaling = "raw" if args.raw else "standardised"
-    data = selection.dataset.scaled(scaling)
-    problem = data.logistic(args.l2 or 0) if args.logistic else data.least_squares(args.half)
-    result = _descend(problem, args.rate, args.steps)
+    with _progress() as show:
+        show("Reading the file")
+        table, selection = _read(args)
+        data = selection.dataset.scaled(scaling)
+        problem = data.logistic(args.l2 or 0) if args.logistic else data.least_squares(args.half)
+        result = _descend(data, problem, args.rate, args.steps, show)
+        show("Judging the run")
+        verdict = result.verdict
+        # Only the changes that the flags can make.
+        allowed = {"rate", "steps", "penalty", *(["standardise"] if args.raw else [])}
+        advice = "" if args.json else verdict.advice(allowed, effort=_REMEDY_EFFORT).text
     unknown = np.full(problem.size, np.nan)
     with np.errstate(all="ignore"):
         # After an overflow the last finite step is not where the run ended.
@@ -100,7 +119,7 @@ def run(args: argparse.Namespace) -> None:
             "exact_weights": [_defined(weight) for weight in exact[:-1]],
             "exact_intercept": _defined(exact[-1]),
             "stability_limit": _defined(problem.stability_limit),
-            "verdict": result.verdict.kind,
+            "verdict": verdict.kind,
         }
         print(json.dumps(report, indent=2))
         return
@@ -125,7 +144,6 @@ def run(args: argparse.Namespace) -> None:
     if isinstance(problem, Logistic) and not result.cut_short:
         best = "none" if problem.minimum is None else f"{problem.accuracy(minimum):.1%}"
         rows.append(("accuracy", f"{problem.accuracy(ending):.1%}", best))
-    verdict = result.verdict
     lines = [
         *notes,
         "",
@@ -136,18 +154,26 @@ def run(args: argparse.Namespace) -> None:
         *_aligned([("in the file's units", "descent", "exact"), *rows]),
         "",
         f"Verdict: {verdict.kind}. {verdict.heading}. {verdict.reason} {verdict.explanation}".rstrip(),
-        *filter(None, [verdict.advice(allowed={"rate", "steps", "standardise", "penalty"}).text]),
+        *filter(None, [advice]),
     ]
     _say(lines, sys.stdout)
 
 
-def _read(args: argparse.Namespace) -> tuple["Table", "Selection"]:
-    from gdcore.tables import (
-        MAX_BYTES,
-        Hints,
-        read_table,
-    )  # brings in pandas, which `gdlab --help` can do without
+@contextmanager
+def _progress() -> Iterator[Callable[[str], None]]:
+    """One line on a terminal that says what is going on, and is gone before anything else is printed."""
 
+    def show(doing: str) -> None:
+        if sys.stderr.isatty():
+            print(f"\r{doing:<40}\r", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        show("")
+
+
+def _read(args: argparse.Namespace) -> tuple[Table, Selection]:
     hints = Hints(**{field.name: getattr(args, field.name) for field in fields(Hints)})
     with sys.stdin.buffer if args.file == "-" else Path(args.file).open("rb") as file:
         table = read_table(file.read(MAX_BYTES + 1), hints)
@@ -160,10 +186,21 @@ def _read(args: argparse.Namespace) -> tuple["Table", "Selection"]:
     return table, table.select_classes(x, y, args.positive) if args.logistic else table.select(x, y)
 
 
-def _descend(problem: LeastSquares | Logistic, rate: float | None, steps: int | None) -> Run:
-    start, bowl = np.zeros(problem.size), problem.near_minimum
+def _descend(
+    data: Dataset,
+    problem: LeastSquares | Logistic,
+    rate: float | None,
+    steps: int | None,
+    show: Callable[[str], None],
+) -> Run:
+    start = np.zeros(problem.size)
+    # What cannot be run is refused before any time goes on the exact answer or the rate.
+    Sweep.checked(problem, start, [1 if rate is None else rate], 1 if steps is None else steps).check_work(0)
+    show("Finding the exact answer")
+    bowl = problem.near_minimum
     if rate is None and isinstance(problem, Logistic):
-        rate = tune(problem, start, Plain(), max(1, min(TRIAL_STEPS, most_steps(problem, runs=20))))
+        show("Choosing a rate")
+        rate = _logistic_rate(data, problem)
     elif rate is None:
         assert bowl is not None
         # In a very narrow valley the best rate rounds to the limit itself, where it would bounce for ever.
@@ -175,10 +212,26 @@ def _descend(problem: LeastSquares | Logistic, rate: float | None, steps: int | 
             if not problem.quadratic:  # the forecast holds only near the minimum
                 needed = 2 * needed + 100
         steps = int(np.clip(needed, 1, most_steps(problem)))
-    return descend(problem, start, rate, steps)
+
+    def watch(step: int) -> None:
+        if step % (steps // 100 + 1) == 0:
+            show(f"Step {step:,} of {steps:,}")
+
+    return descend(problem, start, rate, steps, watch=watch)
 
 
-def _dropped(selection: "Selection") -> list[str]:
+def _logistic_rate(data: Dataset, problem: Logistic) -> float:
+    """The quickest rate on a sample, if all the rows can rest at it too."""
+    sample = data.sample(_TRIAL_ROWS)
+    if sample is not data and not np.ptp(sample.x, axis=0).all():  # a rare feature is missing from it
+        return rounded_down(problem.safe_rate, 2)
+    trial = problem if sample is data else sample.logistic(problem.l2)
+    rate = tune(trial, np.zeros(trial.size), Plain(), max(1, min(TRIAL_STEPS, most_steps(trial, runs=20))))
+    bowl = problem.near_minimum
+    return rate if sample is data or not bowl else min(rate, rounded_down(bowl.best_rate, 2))
+
+
+def _dropped(selection: Selection) -> list[str]:
     if not selection.rows_dropped:
         return []
     shown = selection.dropped[:_DROPPED_SHOWN]
@@ -205,8 +258,6 @@ def _aligned(rows: Sequence[tuple[str, str, str]]) -> list[str]:
 
 def _say(lines: Iterable[str], stream: TextIO) -> None:
     """Print text from a file so that it can neither steer the terminal nor fail to encode."""
-    from gdcore.tables.wording import printable
-
     encoding = stream.encoding or "utf-8"
     for line in lines:
         print(printable(line).encode(encoding, "backslashreplace").decode(encoding), file=stream)

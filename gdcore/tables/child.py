@@ -27,11 +27,8 @@ def run_watched(program: str, request: bytes) -> bytes:
         psutil.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE) as child,
         ThreadPoolExecutor() as pool,
     ):
-        reply, deadline, family = (
-            pool.submit(child.communicate, request),
-            time.monotonic() + MAX_SECONDS,
-            [child],
-        )
+        reply, deadline = pool.submit(child.communicate, request), time.monotonic() + MAX_SECONDS
+        family: list[psutil.Process] = [child]
         try:
             while wait([reply], timeout=0.02).not_done:
                 with suppress(psutil.Error):  # it has just ended

@@ -68,8 +68,8 @@ def read_moments(name: str, cells: Cells, hints: Hints) -> Moments:
     is_iso = (np.strings.find(cells, b"-") == 4) & (np.strings.rfind(cells, b"-") == 7) | (cells == b"")
     if is_iso.all() and (np.strings.lstrip(unzoned, b"0123456789-:.T ") == b"").all():
         with suppress(ValueError):
-            moments = np.array(unzoned.tolist(), "datetime64[us]")
-            return Moments((moments - np.datetime64(0, "s")) / np.timedelta64(1, "s"), "dates")
+            stamps = np.array(unzoned.tolist(), "datetime64[us]")
+            return Moments((stamps - np.datetime64(0, "s")) / np.timedelta64(1, "s"), "dates")
 
     texts, which = distinct(tidied(decoded(cells)))
     days, times = zip(*map(_split, texts), strict=True)

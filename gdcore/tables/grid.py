@@ -50,7 +50,7 @@ class Grid:
 
     @property
     def nbytes(self) -> int:
-        return len(self.data) + 2 * self._ends.nbytes + 4 * self.lines.nbytes
+        return len(self.data) + 16 * len(self._ends) + 32 * len(self.lines)
 
     def line(self, row: int) -> str:
         return self.data[self.offsets[row] : self.offsets[row + 1] - 1].decode()

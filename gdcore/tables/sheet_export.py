@@ -43,8 +43,8 @@ def cell_text(cell: object) -> str:
         return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
     if isinstance(cell, str):
         return cell if cell.isprintable() else re.sub(r"[\t\r\n\0]", " ", cell)
-    text = str(cell.value if type(cell).__name__ == "CellError" else cell).removesuffix(".0")
-    if text in {"None", "nan", "NaT", "<NA>"}:
+    text = str(getattr(cell, "value", cell)).removesuffix(".0")  # an error such as #DIV/0! has a `value`
+    if text in {"None", "nan", "<NA>"}:
         return ""
     return f"{text}0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
 

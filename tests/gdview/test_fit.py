@@ -4,10 +4,11 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
-from gdcore import InputError
-from gdview import fit
+from gdcore import InputError, Logistic
+from gdview import cli, fit
 
 HOUSES = "size,price\n1,300\n2,500\n"
 
@@ -87,10 +88,68 @@ def test_the_table_shows_the_reading_the_dropped_rows_and_both_fits(gdlab):
         assert words in text
 
 
-def test_with_json_a_doubtful_reading_goes_to_standard_error_and_a_flag_corrects_it(gdlab):
-    text = "x;y\n1;1.200\n2;2.400\n"
-    assert "can be read two ways" in gdlab(text, "--json").err
-    assert parsed(gdlab(text, "--json --decimal comma"))["weights"] == [pytest.approx(1200)]
+@pytest.mark.parametrize(
+    ("text", "slopes"),
+    [
+        ("x;y\n1;1.200\n2;2.400\n", {"--decimal point": 1.2, "--decimal comma": 1200}),
+        ("x,y\n01/01/2024,0\n01/02/2024,31\n", {"--day-first": 1, "--month-first": 31}),
+        ("x,y\nJan-05,0\nJan-06,365\n", {"--month-year": 1, "--month-day": 365}),
+        ("x,y\n1,3\n2,-999\n3,5\n", {"--missing -999": 1, "--missing none": 1}),
+        ("x y\n2 10 7\n3 20 8\n", {"--row-names": 0.1, "--no-row-names": 10}),
+    ],
+)
+def test_two_readings_exit_1_and_name_the_flags_that_settle_them(gdlab, tmp_path, text, slopes):
+    for flag, slope in slopes.items():
+        assert parsed(gdlab(text, f"--x x --y y --json {flag}"))["weights"] == [pytest.approx(slope)]
+    with pytest.raises(SystemExit) as stop:  # a message as the code means status 1
+        cli.main(["fit", str(tmp_path / "data.csv"), "--x", "x", "--y", "y"])
+    assert all(flag in stop.value.code for flag in slopes)
+
+
+def test_with_json_the_notes_go_to_standard_error(gdlab):
+    assert "Dropped 1 row" in gdlab(HOUSES + "3,?\n", "--json").err
+
+
+def test_powers_of_x_are_called_correlated_and_are_not_told_to_standardise(gdlab):
+    rows = "".join(
+        ",".join(str(x**n) for n in range(1, 6)) + f",{sum(x**n for n in range(6))}\n" for x in range(21)
+    )
+    text = gdlab("a,b,c,d,e,y\n" + rows, "--x a --x b --x c --x d --x e --y y").out
+    verdict = text[text.index("Verdict: slow") :].lower()
+    assert "the columns are correlated" in verdict
+    assert not any(word in verdict for word in ("standardis", "momentum", "schedule", "batch"))
+
+
+def noisy_classes(rows):
+    random = np.random.default_rng(0)
+    x = random.normal(size=rows).round(3)
+    y = random.random(rows) < 1 / (1 + np.exp(1 - 2 * x))
+    return "x,y\n" + "".join(f"{a},{b:d}\n" for a, b in zip(x.tolist(), y.tolist(), strict=True))
+
+
+def test_too_many_steps_are_refused_before_a_rate_or_the_minimum_is_sought(gdlab, monkeypatch):
+    monkeypatch.setattr(fit, "tune", pytest.fail)
+    monkeypatch.setattr(Logistic, "minimum", property(pytest.fail))
+    with pytest.raises(InputError, match="fewer steps"):
+        gdlab(noisy_classes(10_000), "--logistic --steps 40001")
+
+
+def test_a_rate_chosen_on_a_sample_converges_on_all_the_rows(gdlab):
+    report = parsed(gdlab(noisy_classes(50_000), "--logistic --json"))
+    assert [*report["weights"], report["intercept"]] == pytest.approx([2, -1], abs=0.05)
+    assert (report["weights"], report["verdict"]) == (
+        pytest.approx(report["exact_weights"], rel=1e-9),
+        "converged",
+    )
+
+
+def test_progress_is_shown_on_a_terminal_and_then_cleared(gdlab, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    shown = [
+        line.strip() for line in gdlab(noisy_classes(100), "--logistic --steps 50").err.split("\r") if line
+    ]
+    assert {"Reading the file", "Choosing a rate", "Step 25 of 50"} <= set(shown)
+    assert shown[-1] == ""
 
 
 def test_the_column_not_given_is_chosen(gdlab):
@@ -115,7 +174,7 @@ def test_an_impossible_setting_is_refused(gdlab, flags):
 
 
 def test_it_reads_standard_input_on_an_ascii_terminal_without_the_app_s_libraries():
-    code = "import sys, gdview.cli; gdview.cli.main(); assert not {'streamlit', 'plotly'} & set(sys.modules)"
+    code = "import sys, gdview.cli; gdview.cli.main(); assert not {'streamlit', 'plotly', 'pandas'} & set(sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", code, "fit", "-", "--raw"],
         input=HOUSES.replace("size", "Größe").encode(),

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import openpyxl
-import pandas as pd
 import pytest
 import xlwt
 
@@ -41,7 +40,19 @@ def xls(data):
 
 
 def ods(data):
-    pd.DataFrame(data).to_excel(file := io.BytesIO(), engine="odf", header=False, index=False)
+    number = '<table:table-cell office:value-type="float" office:value="{!r}"/>'
+    word = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    lines = (
+        "".join((word if isinstance(cell, str) else number).format(cell) for cell in row) for row in data
+    )
+    rows = "".join(f"<table:table-row>{line}</table:table-row>" for line in lines)
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:spreadsheet><table:table table:name="data">{rows}</table:table></office:spreadsheet>',
+        )
     return file.getvalue()
 
 
