@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test test-access lint bench browser check-image
+.PHONY: run test test-access lint check-wheels bench browser check-image
 
 run: .venv/installed
 	$(BIN)/gdlab $(ARGS)
@@ -21,6 +21,9 @@ lint: .venv/installed-dev node_modules
 	npx eslint .
 	npx prettier --check "gdview/player/web/*.{js,ts}"
 	npx tsc
+
+check-wheels: .venv/installed
+	$(BIN)/python deploy/check_wheels.py
 
 bench: browser
 	$(if $(BASELINE),,$(error Name the baseline app: make bench BASELINE=path/to/frames_app.py))
