@@ -35,7 +35,7 @@ _REMEDY_EFFORT = 1_000_000_000
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="a CSV, TSV, text, xlsx, xls or ods file; - for standard input")
+    add("file", metavar="FILE", help="a CSV, TSV, text, ARFF, xlsx, xls or ods file; - for standard input")
     add(
         "--x",
         action="append",

@@ -1,8 +1,8 @@
 """People's own tables, as they save or paste them: bytes -> a grid of cells -> a header and rows -> numbers."""
 
 from gdcore.tables.hints import Ambiguous, Hints, Reading
-from gdcore.tables.layout import SEPARATORS
 from gdcore.tables.reading import MAX_BYTES, read_table
+from gdcore.tables.sample import SEPARATORS
 from gdcore.tables.table import Dropped, Selection, Table
 
 __all__ = [

@@ -6,8 +6,7 @@ import numpy as np
 
 from gdcore.arrays import Array, Indices
 from gdcore.errors import InputError
-from gdcore.tables.dates import distinct
-from gdcore.tables.grid import Cells, decoded
+from gdcore.tables.grid import Cells, decoded, distinct
 from gdcore.tables.kinds import TEXT, kinds_of
 from gdcore.tables.wording import folded, listed, quoted
 

@@ -1,6 +1,7 @@
 """Dates and times as people write them. dateutil reads each date, and the whole column settles their order."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
@@ -10,8 +11,8 @@ from dateutil import parser
 
 from gdcore.arrays import Array, Indices
 from gdcore.tables.figures import tidied
-from gdcore.tables.grid import Cells, decoded
-from gdcore.tables.hints import Hints, Question, Reading
+from gdcore.tables.grid import Cells, decoded, distinct
+from gdcore.tables.hints import Hints, Question, ask
 from gdcore.tables.wording import at_most, quoted
 
 DAY = 86_400
@@ -30,25 +31,25 @@ _ENGLISH = {
     for size in (3, 4, None)
 }
 #: Rewritten in turn, these leave numbers and English months with slashes between.
-_SPELLINGS = {
+_SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|de)\b": "",
     r"^(\d{4})(\d\d)(\d\d)(?:\.0)?$": r"\1/\2/\3",
+    r"^([^\W\d]+) ?'(\d\d)$": r"1/\1/\2",
     r"^q([1-4])\W*(\d{4})$": r"\2q\1",
     r"^(\d{4})\W*q([1-4])$": lambda found: f"{found[1]}/{3 * int(found[2]) - 2}",
     r"(?<=\d)[m年月日](?![a-zä])": "/",
     r"[^\W\d]+": lambda found: f"/{_ENGLISH.get(found[0], '?')}/",
-    r"[-/.,' ]+": "/",
+    r"[-/., ]+'?": "/",
 }
 _DATE = re.compile(r"\d{4}(/\d\d?){1,2}|\d\d?/(\d\d?/)?(\d{4}|\d\d?)|(\d{1,4}/)?[a-z]{3}(/\d{1,4}){0,2}")
 _TIME = re.compile(
     r"(?i)(?:^|T|[ ,]+(?:at )?)(\d{1,5}):([0-5]\d)(?::([0-6]\d))?(?:[.,](\d+))? ?(?:([ap])\.?m\.?)?"
     r" ?(?:Z|UTC|GMT|[ECMPB]E?[SD]?T)?(?:([+-]\d\d):?(\d\d)?)?$"
 )
-#: For each hint that dates may need: a date that needs it, and the label and flag for True and for False.
-_CHOICES = {
-    "day_first": (r"\d\d?[-/.] ?\d\d?\b.*", ("Day first", "--day-first"), ("Month first", "--month-first")),
-    "month_year": (r"[^\W\d]+\W+\d\d", ("Month and year", "--month-year"), ("Month and day", "--month-day")),
-}
+#: For each hint, the dates that may need it.
+_DOUBTFUL = {"day_first": r"\d\d?[-/.] ?\d\d?\b.*", "month_year": r"[^\W\d]+\W+\d\d"}
+#: Dates that custom settles: 01.02.2024 has the day first, and Jan 15 is a day.
+_CUSTOMARY = re.compile(r"\d+\.|\D+ \d")
 
 
 class Moments(NamedTuple):
@@ -64,21 +65,18 @@ def is_moment(text: str) -> bool:
 
 
 def read_moments(name: str, cells: Cells, hints: Hints) -> Moments:
-    unzoned = np.strings.rstrip(cells, b"Z")
     is_iso = (np.strings.find(cells, b"-") == 4) & (np.strings.rfind(cells, b"-") == 7) | (cells == b"")
-    if is_iso.all() and (np.strings.lstrip(unzoned, b"0123456789-:.T ") == b"").all():
+    if is_iso.all() and not cells.tobytes().translate(None, b"0123456789-:.TZ \0"):
         with suppress(ValueError):
-            stamps = np.array(unzoned.tolist(), "datetime64[us]")
+            stamps = np.array(np.strings.rstrip(cells, b"Z").tolist(), "datetime64[us]")
             return Moments((stamps - np.datetime64(0, "s")) / np.timedelta64(1, "s"), "dates")
 
     texts, which = distinct(tidied(decoded(cells)))
-    days, times = zip(*map(_split, texts), strict=True)
-    stopwatch = any(time and (time[2] or time[3]) for time in times)
-    seconds = np.array(
-        [_seconds(time, stopwatch and not day) if time else 0 for day, time in zip(days, times, strict=True)]
-    )[which]
-    alone = np.array([bool(time and not day) for day, time in zip(days, times, strict=True)])[which]
-    dates, places = distinct(list(days))
+    pairs = list(map(_split, texts))
+    stopwatch = any(time and not day and (time[2] or time[3]) for day, time in pairs)
+    seconds = np.array([_seconds(time, stopwatch and not day) if time else 0 for day, time in pairs])[which]
+    alone = np.array([bool(time and not day) for day, time in pairs])[which]
+    dates, places = distinct([day for day, _ in pairs])
     at_most(MAX_DAYS, len(dates), "different dates that are not written like 2024-01-31")
     moments = _best_reading(name, dates, hints)
     midnights = moments.seconds[places][which]
@@ -90,12 +88,6 @@ def read_moments(name: str, cells: Cells, hints: Hints) -> Moments:
     return moments._replace(seconds=midnights + seconds)
 
 
-def distinct(texts: list[str]) -> tuple[list[str], Indices]:
-    """The different texts in the order in which they come, and which of them each one is."""
-    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-    return list(places), np.fromiter(map(places.__getitem__, texts), np.intp)
-
-
 def _split(text: str) -> tuple[str, tuple[str, ...] | None]:
     time = _TIME.search(text) if ":" in text else None
     return (text[: time.start()], time.groups("")) if time else (text, None)
@@ -105,34 +97,23 @@ def _seconds(time: tuple[str, ...], stopwatch: bool) -> float:
     """Since midnight, in UTC where an offset is given. On a stopwatch, 59:30 is minutes and seconds."""
     hour, minute, second, fraction, half, east, east_minute = time
     hours = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
-    whole = (
-        hours * 60 + int(minute)
-        if stopwatch and not (second or half)
-        else hours * 3600 + int(minute) * 60 + int(second or 0)
-    )
-    return (
-        whole
-        + float(f"0.{fraction}")
-        - int(east or 0) * 3600
-        - int(east[:1] + east_minute if east_minute else 0) * 60
-    )
+    clock = hours * 3600 + int(minute) * 60 + int(second or 0)
+    offset = int(east or 0) * 3600 + int(east[:1] + (east_minute or "0")) * 60
+    return (clock / 60 if stopwatch and not (second or half) else clock) + float(f"0.{fraction}") - offset
 
 
 def _date(text: str, choice: bool) -> tuple[int, int, int] | None:
     """The year, month and day; a two-digit year is 100 to 199. `choice` is day first, or month and year."""
     text = text.lower()
     for pattern, plain in _SPELLINGS.items():
-        text = re.sub(pattern, plain, text)  # type: ignore[call-overload]
+        text = re.sub(pattern, plain, text)
     text = re.sub(r"^([a-z]+/\d\d)$", r"1/\1", text.strip("/")) if choice else text.strip("/")
     if not _DATE.fullmatch(text):
         return None
     pair = re.match(r"(\d\d?)/(\d\d?)\b", text)
+    text = text.replace("/", " ") if re.search("[a-z]", text) else text
     try:
-        date = parser.parse(
-            text.replace("/", " ") if re.search("[a-z]", text) else text,
-            default=datetime(_NO_YEAR, 1, 1),
-            dayfirst=bool(pair and choice),
-        )
+        date = parser.parse(text, default=datetime(_NO_YEAR, 1, 1), dayfirst=bool(pair and choice))
     except (ValueError, OverflowError):
         return None
     if pair and (date.day, date.month) != (int(pair[2 - choice]), int(pair[1 + choice])):
@@ -176,45 +157,28 @@ def _merit(moments: Moments) -> tuple[int, bool, bool]:
     seconds = moments.seconds[np.isfinite(moments.seconds)]
     days = np.unique(seconds).astype("datetime64[s]")
     steps = (np.diff(days.astype(unit).astype(float)) for unit in ("datetime64[D]", "datetime64[M]"))
-    return (
-        len(seconds),
-        any(len(each) > 1 and each.min() == each.max() > 0 for each in steps),
-        is_ordered(seconds),
-    )
+    is_even = any(len(each) > 1 and each.min() == each.max() > 0 for each in steps)
+    return len(seconds), is_even, is_ordered(seconds)
 
 
 def _best_reading(name: str, texts: list[str], hints: Hints) -> Moments:
-    doubts = ((key, text) for key in _CHOICES for text in texts if re.fullmatch(_CHOICES[key][0], text))
-    key, example = next(doubts, ("", ""))
-    choice = getattr(hints, key) if key else False
-    question, readings = (
-        None,
-        {each: _midnights(texts, each) for each in ([True, False] if choice is None else [choice])},
-    )
+    doubts = ((hint, text) for hint, form in _DOUBTFUL.items() for text in texts if re.fullmatch(form, text))
+    hint, example = next(doubts, ("", ""))
+    choice, question = getattr(hints, hint, False), None
+    readings = {each: _midnights(texts, each) for each in (True, False) if choice in (None, each)}
     if choice is None:
-        merits = {each: _merit(reading) for each, reading in readings.items()}
-        choice, both_fit = merits[True] >= merits[False], merits[True][0] == merits[False][0]
-        differ = np.flatnonzero(
-            np.nan_to_num(readings[True].seconds) != np.nan_to_num(readings[False].seconds)
-        )
-        monthly = key == "month_year" and 2 * (
-            np.abs(np.diff(readings[True].seconds)) < 200 * DAY
-        ).sum() >= len(texts)
-        if both_fit and (monthly or re.match(r"\d+\.|\D+ \d", example)):  # by custom: 01.02.2024, and Jan 15
-            choice = monthly or key == "day_first"
-        elif merits[True] == merits[False] and len(differ):
-            options = zip(readings.items(), _CHOICES[key][1:], strict=True)
-            question = Question(
-                f"In {quoted(name)}, the date {quoted(texts[differ[0]])} can be read two ways.",
-                tuple(
-                    Reading(label, _example(read, differ[0]), {key: each}, flag)
-                    for (each, read), (label, flag) in options
-                ),
-            )
-    return readings[choice]._replace(day_first=choice if key == "day_first" else None, question=question)
+        merit, other = map(_merit, readings.values())
+        choice = merit >= other
+        close = np.abs(np.diff(readings[True].seconds)) < 200 * DAY
+        is_monthly = hint == "month_year" and 2 * close.sum() > len(close)
+        if merit[0] == other[0] and (is_monthly or _CUSTOMARY.match(example)):
+            choice = bool(is_monthly or hint == "day_first")
+        elif merit == other and _written(readings[True]) != _written(readings[False]):
+            examples = {each: _written(reading) for each, reading in readings.items()}
+            question = ask(f"The dates in {quoted(name)} can be read two ways.", hint, examples)
+    return readings[choice]._replace(day_first=choice if hint == "day_first" else None, question=question)
 
 
-def _example(moments: Moments, row: int) -> str:
-    seconds = moments.seconds[max(0, row - 3) :][:4]
-    dates = seconds[np.isfinite(seconds)].astype("datetime64[s]").tolist()
-    return ", ".join(f"{date.day} {date:%b}" + f" {date.year}" * (moments.kind == "dates") for date in dates)
+def _written(moments: Moments) -> list[str]:
+    dates = moments.seconds[np.isfinite(moments.seconds)].astype("datetime64[s]").tolist()
+    return [f"{date.day} {date:%b}" + f" {date.year}" * (moments.kind == "dates") for date in dates]

@@ -6,8 +6,8 @@ import numpy as np
 
 from gdcore.errors import InputError
 from gdcore.tables.body import Body
-from gdcore.tables.headers import COUNTER, IDENTIFIER
 from gdcore.tables.kinds import DATE, MEASURE, NUMBER
+from gdcore.tables.layout import COUNTER, IDENTIFIER
 from gdcore.tables.wording import folded, quoted
 
 _CLASS_HEADERS = {"y", "label", "class", "target", "outcome"}

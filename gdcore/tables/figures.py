@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from contextlib import suppress
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -30,10 +31,12 @@ _VALID = {
     for mark, other in (".,", ",.")
 }
 _TO_PYTHON = {".": str.maketrans("dD", "ee", ", '"), ",": str.maketrans(",dD", ".ee", ". '")}
+_NOT_IN_NUMBERS = bytes(set(range(256)) - set(b"\0+-.0123456789eE"))
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
 _MULTIPLES = {"": 1, "k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
+_MULTIPLES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 #: Beside these, a number with no unit may be on another scale: 0.5 among percentages.
-_SCALES = {"%", "‰", "K", "M", "B"}
+_SCALES = {"%", "‰", *_MULTIPLES} - {"m"}
 _TIDYING = {
     r"(?<=\d)[¹²³⁰-⁹¼-¾⅐-⅞]": "^^",
     "[−\u2010-\u2015]": "-",
@@ -92,12 +95,8 @@ def evidence(texts: list[str]) -> tuple[str | None, int, list[str]]:
     figures = {shape: found for shape in set(shapes) if (found := figure(shape))}
     proofs = Counter(figures[shape].marks for shape in shapes if shape in figures)
     mark = None if proofs["."] == proofs[","] else max(".,", key=proofs.__getitem__)
-    doubtful = [
-        text
-        for text, shape in zip(texts, shapes, strict=True)
-        if shape in figures and figures[shape].doubtful
-    ]
-    return mark, proofs[mark or ""], doubtful
+    unsure = {shape for shape, found in figures.items() if found.doubtful}
+    return mark, proofs[mark or ""], list(compress(texts, (shape in unsure for shape in shapes)))
 
 
 def read_figures(cells: Cells, decimal: str) -> tuple[Array, Flags, Flags]:
@@ -121,18 +120,20 @@ def read_figures(cells: Cells, decimal: str) -> tuple[Array, Flags, Flags]:
 
 def _plain_numbers(cells: Cells, decimal: str) -> Array:
     """Most cells, at numpy's speed. The rest are NaN."""
-    spelling = bytes(
-        ord(".") if code == ord(decimal) else code if code in b"\0+-0123456789eE" else ord("?")
-        for code in range(256)
-    )
-    cells = np.frombuffer(cells.tobytes().translate(spelling), cells.dtype)
+    if decimal == ",":
+        cells = np.frombuffer(cells.tobytes().translate(bytes.maketrans(b",.", b".?")), cells.dtype)
     values = np.full(len(cells), np.nan)
     with suppress(ValueError), np.errstate(over="ignore"):
         with suppress(ValueError):
             return cells.astype(float)
-        plain = (np.strings.find(cells, b"?") < 0) & (np.strings.lstrip(cells, b"+-.eE") != b"")
+        plain = _has(cells, b"0123456789") & ~_has(cells, _NOT_IN_NUMBERS)
         values[plain] = cells[plain].astype(float)
     return values
+
+
+def _has(cells: Cells, characters: bytes) -> Flags:
+    marked = cells.tobytes().translate(bytes(code in characters for code in range(256)))
+    return np.asarray(np.frombuffer(marked, cells.dtype) != b"")
 
 
 def _factors(figures: dict[str, Figure], counts: Counter[str]) -> dict[str, float]:
@@ -148,9 +149,5 @@ def _factors(figures: dict[str, Figure], counts: Counter[str]) -> dict[str, floa
     several = len(suffixes - {""}) > 1 and ("m" not in suffixes or "bn" in suffixes)
     multiples = suffixes <= set(_MULTIPLES) and (currency or prefix or several or suffixes == {"", "k"})
     allowed = _MULTIPLES if multiples else dict.fromkeys([unit] if unit in _SCALES else [unit, ""], 1.0)
-    return {
-        shape: allowed.get(found.unit, np.nan)
-        if found.money in {"", currency} and found.prefix in {"", prefix}
-        else np.nan
-        for shape, found in figures.items()
-    }
+    fits = {shape: f.money in {"", currency} and f.prefix in {"", prefix} for shape, f in figures.items()}
+    return {shape: allowed.get(f.unit, np.nan) if fits[shape] else np.nan for shape, f in figures.items()}

@@ -78,6 +78,12 @@ def decoded(cells: Cells) -> list[str]:
     return b"\0".join(cells.tolist()).decode(errors="replace").split("\0")[: len(cells)]
 
 
+def distinct(texts: list[str]) -> tuple[list[str], Indices]:
+    """The different texts in the order in which they come, and which of them each one is."""
+    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+    return list(places), np.fromiter(map(places.__getitem__, texts), np.intp)
+
+
 def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
@@ -87,7 +93,7 @@ def _quoted_cells(separator: str) -> re.Pattern[bytes]:
     gap = r" \t" if separator in SPACES else re.escape(separator)
     opening = rf'"(?:(?<![^{gap}\n]")|(?<=[{gap}] "))'
     # A ditto mark stands alone in its cell, and would join the rest of its row to the next.
-    not_ditto = rf'(?![{gap}][^"]*\n|\n[^"]*[{gap}])'
+    not_ditto = rf'(?![{gap}][^"]*\n|\n[^"]*[{gap}][^"\s{gap}]*+")'
     never = r"\t" if "\t" in separator or separator in SPACES else ""  # a spreadsheet's cells hold no tabs
     inside = rf'(?:[^"{gap}\n]++|"")*+(?=[{gap}\n])(?:[^"{never}]++|"")*+'
     return re.compile(rf'{opening}{not_ditto}{inside}"(?= *[{gap}\n])'.encode())

@@ -6,6 +6,19 @@ from typing import Any, NamedTuple
 
 from gdcore.errors import InputError
 
+#: For each answer to a question, the label of its button and its flag on the command line.
+_ANSWERS: dict[tuple[str, object], tuple[str, str]] = {
+    ("decimal", "."): ("Decimal point", "--decimal point"),
+    ("decimal", ","): ("Decimal comma", "--decimal comma"),
+    ("day_first", True): ("Day first", "--day-first"),
+    ("day_first", False): ("Month first", "--month-first"),
+    ("month_year", True): ("Month and year", "--month-year"),
+    ("month_year", False): ("Month and day", "--month-day"),
+    ("row_names", True): ("The second column", "--row-names"),
+    ("row_names", False): ("The first column", "--no-row-names"),
+    ("missing", ""): ("A real value", "--missing none"),
+}
+
 
 @dataclass(frozen=True)
 class Hints:
@@ -39,6 +52,10 @@ class Hints:
         except ValueError:
             raise InputError(f"A code for missing values must be a number, not {self.missing!r}.") from None
 
+    def decimal_mark(self, proven: str | None) -> str:
+        """The one given, or the one that the cells prove, or else the usual one for the separator."""
+        return self.decimal or proven or ("," if self.separator == ";" else ".")
+
     @property
     def missing_codes(self) -> list[float]:
         return [float(code) for code in (self.missing or "").split()]
@@ -54,6 +71,18 @@ class Reading(NamedTuple):
 class Question(NamedTuple):
     text: str
     readings: tuple[Reading, ...]
+
+
+def ask(text: str, hint: str, examples: dict[Any, list[str]]) -> Question:
+    """`examples` holds the column's values under each value of the hint. Four are shown, up to where they differ."""
+    differ = [one != other for one, other in zip(*examples.values(), strict=True)]
+    first = max(0, differ.index(True) - 3) if any(differ) else 0
+    readings = []
+    for value, cells in examples.items():
+        codes = f'"{value}"' if " " in str(value) else value
+        label, flag = _ANSWERS.get((hint, value), ("Missing", f"--missing {codes}"))
+        readings.append(Reading(label, ", ".join(cells[first : first + 4]), {hint: value}, flag))
+    return Question(text, tuple(readings))
 
 
 class Ambiguous(InputError):

@@ -14,7 +14,7 @@ from gdcore.numerals import exact
 from gdcore.problems.rows import MAX_FEATURES, checked_rows
 from gdcore.tables import defaults
 from gdcore.tables.body import Body
-from gdcore.tables.columns import Column, suspected_code, which_codes
+from gdcore.tables.columns import Column, about_codes, suspected_codes
 from gdcore.tables.figures import evidence
 from gdcore.tables.grid import Grid, Row
 from gdcore.tables.hints import Ambiguous, Hints, Question
@@ -127,9 +127,10 @@ class Table:
         if repeated := [name for name in features if features.count(name) > 1]:
             raise InputError(f"{quoted(repeated[0])} is chosen twice for x.")
         chosen = [*(self._body.numbers(self.names.index(name)) for name in features), y]
-        codes = {column: code for column in chosen if (code := suspected_code(column)) is not None}
-        about_codes = which_codes(codes) if codes and self._body.hints.missing is None else None
-        for question in filter(None, [self._question, *(column.question for column in chosen), about_codes]):
+        suspects = {column: codes for column in chosen if (codes := suspected_codes(column))}
+        questions = [self._question, *(column.question for column in chosen)]
+        questions += [about_codes(suspects)] if suspects and self._body.hints.missing is None else []
+        if question := next(filter(None, questions), None):
             raise Ambiguous(*question)
 
         keep = np.all([~self._body.shifted, *(np.isfinite(column.values) for column in chosen)], axis=0)
@@ -146,9 +147,9 @@ class Table:
             )
         names, values, remarks = zip(*(column.used(keep) for column in chosen), strict=True)
         inputs, target = checked_rows(np.column_stack(values[:-1]), values[-1], list(map(quoted, names[:-1])))
-        notes = [
-            *chain(*remarks),
-            *(f"In {quoted(c.name)}, {exact(code)} is read as a number." for c, code in codes.items()),
+        notes = list(chain(*remarks))
+        notes += [
+            f"In {quoted(c.name)}, {exact(codes[0])} is read as a number." for c, codes in suspects.items()
         ]
         if y.name in features:
             notes.append(f"{quoted(names[-1])} is both x and y, so the fit is perfect and says nothing.")

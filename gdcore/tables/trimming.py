@@ -1,4 +1,4 @@
-"""Taking out what is not data: blank lines, comments, totals, footers and any second table."""
+"""Which rows are data, among blank lines, comments, totals, footers and any second table."""
 
 import re
 
@@ -6,140 +6,150 @@ import numpy as np
 
 from gdcore.arrays import Array, Flags, Indices
 from gdcore.tables.figures import read_figures
-from gdcore.tables.grid import Grid, Row
-from gdcore.tables.kinds import MEASURE, MISSING, NUMBER, Kinds, hits_and_misses, kinds_of_rows
-from gdcore.tables.layout import COMMENT, is_blank
+from gdcore.tables.grid import Grid, decoded
+from gdcore.tables.kinds import (
+    MEASURE,
+    MISSING,
+    NUMBER,
+    TEXT,
+    Kinds,
+    hits_and_misses,
+    kinds_of,
+    kinds_of_rows,
+)
+from gdcore.tables.layout import Layout
+from gdcore.tables.sample import COMMENT, is_blank
 from gdcore.tables.wording import quoted
 
-_TOTAL = r"(?:grand |sub[ -]?)?tota(?:ls?|le|al|ux)|sum|summe|gesamt\w*|insgesamt|somme|suma|razem|итого|всего|合计|合計|总计|합계"
-_STATISTIC = (
-    r"mean|average|avg|median|min|minimum|max|maximum|count|n|all|overall|variance"
-    r"|sd|st(?:an)?d(?:ard)?\.? ?(?:dev\w*)?|mittelwert|durchschnitt|moyenne|media|promedio"
+_TOTAL = (
+    r"(?:grand |sub[ -]?)?tota(?:ls?|le|al|ux)|sum|summe|gesamt\w*|insgesamt|somme|suma|razem"
+    r"|итого|всего|合计|合計|总计|합계"
 )
-_SUMMARY = re.compile(rf"(?i)\W*(?:{_TOTAL}|{_STATISTIC})\W*(?:\(.*\))?")
 _HAS_TOTAL = re.compile(rf"(?i)\b(?:{_TOTAL})\b")
+_SUMMARY = re.compile(
+    rf"(?i)\W*(?:{_TOTAL}|mean|average|avg|median|min|minimum|max|maximum|count|n|all|overall|variance"
+    r"|sd|st(?:an)?d(?:ard)?\.? ?(?:dev\w*)?|mittelwert|durchschnitt|moyenne|media|promedio)\W*(?:\(.*\))?"
+)
 _CELLS_EXAMINED = 100_000  # in Python, one by one
 _ADDED_BY_HAND = 50_000  # a longer table is not searched for a total that has no label
 
 
-def left_out(grid: Grid, rows: Indices, what: str) -> list[str]:
-    if not len(rows):
-        return []
-    first, last = grid.lines[rows[0]], grid.lines[rows[-1]]
-    lines = f"line {first:,}" if first == last else f"{len(rows):,} rows from line {first:,} to {last:,}"
-    return [f"Left out {lines}, {what}: {quoted(' '.join(grid.row(rows[0])))}."]
-
-
-def trimmed(
-    grid: Grid, start: int, header: int | None, expected: Kinds, decimal: str, *, find_end: bool
-) -> tuple[Indices, list[str]]:
-    """The rows of data from `start` on, and notes on the rest."""
-    names = None if header is None else grid.row(header)
-    keep = np.arange(len(grid.lengths)) >= start
-    remarks = []
-    for row in np.flatnonzero(_unusual(grid, header) & keep).tolist():
-        if is_blank(cells := grid.row(row)):
+def trimmed(grid: Grid, layout: Layout, decimal: str, *, find_end: bool) -> tuple[Indices, list[str]]:
+    """The rows of data, and notes on the rest."""
+    header = grid.row(layout.top) if layout.top < layout.start else None
+    keep, remarks = np.arange(len(grid.lengths)) >= layout.start, []
+    for row in np.flatnonzero(_may_be_no_data(grid, layout.top if header else None) & keep).tolist():
+        blank = is_blank(cells := grid.row(row))
+        if blank or COMMENT.match(cells[0]) or cells == header:
             keep[row] = False
-        elif COMMENT.match(cells[0]) or cells == names:
-            keep[row] = False
-            remarks.append(row)
+            remarks += [] if blank else [row]
     rows = np.flatnonzero(keep)
-    end = _end(grid, rows, expected) if find_end else len(rows)
-    notes = left_out(grid, np.array(remarks), "a comment or a repeat of the header")
-    notes += left_out(grid, rows[end:], "below the table")
-    summaries = _summaries(grid, rows := rows[:end], expected, decimal, at_end=find_end)
-    return rows[~summaries], notes + left_out(grid, rows[summaries], "a total or other summary")
+    rows, below = np.split(rows, [_end(grid, rows, layout.expected) if find_end else len(rows)])
+    summaries = _summaries(grid, rows, layout.expected, decimal, at_end=find_end)
+    above = [row for row in range(layout.start) if not is_blank(grid.row(row))]
+    left_out = {
+        "above the table": [row for row in above if row < layout.top],
+        "below the header": [row for row in above if row > layout.top],
+        "a comment or a repeat of the header": remarks,
+        "below the table": below.tolist(),
+        "a total or other summary": rows[summaries].tolist(),
+    }
+    notes = [_note(grid, some, what) for what, some in left_out.items() if some]
+    if len(long := np.flatnonzero(np.diff(grid.lines[layout.start :]) > 1)):
+        notes.append(f"A quoted cell on line {grid.lines[layout.start + long[0]]:,} runs over several lines.")
+    return rows[~summaries], notes
 
 
-def _unusual(grid: Grid, header: int | None) -> Flags:
-    """A quick way to pass over most rows, by how they start and end."""
-    codes, sizes = np.frombuffer(grid.data, np.uint8), np.diff(grid.offsets)
-    starts = grid.offsets[:-1]
+def shifted(grid: Grid, rows: Indices, expected: Kinds) -> Flags:
+    """A row with a cell too many may just end in a remark. It has slipped if values and words swap places."""
+    valued, lengths, spare = np.flatnonzero(expected >= NUMBER), grid.lengths[rows], len(expected)
+    slipped: Flags = grid.spaced & (lengths <= valued.max(initial=0))
+    long = np.flatnonzero(lengths > spare)
+    long = long[grid.column(spare, rows[long]) != b""]
+    for column in [spare, *valued[:20]]:
+        kinds = kinds_of(decoded(grid.column(column, rows[long])))
+        slipped[long] |= kinds >= NUMBER if column == spare else kinds == TEXT
+    return slipped
+
+
+def _note(grid: Grid, rows: list[int], what: str) -> str:
+    first, last = grid.lines[[rows[0], rows[-1]]]
+    lines = f"line {first:,}" if first == last else f"{len(rows):,} rows from line {first:,} to {last:,}"
+    return f"Left out {lines}, {what}: {quoted(' '.join(grid.row(rows[0])))}."
+
+
+def _may_be_no_data(grid: Grid, header: int | None) -> Flags:
+    """A quick way to pass over most rows, by their length and their first, second and last bytes."""
+    codes, starts, sizes = np.frombuffer(grid.data, np.uint8), grid.offsets[:-1], np.diff(grid.offsets)
     first, second, last = codes[starts], codes[starts + 1], codes[starts + sizes - 2]
     is_word = np.array([chr(code).isalnum() for code in range(256)])
-    unusual = (
-        (sizes < 3) | (first == ord("#")) | (first == ord("%")) | (first == ord("/")) | (first == ord("`"))
+    found: Flags = (
+        (sizes < 3) | np.isin(first, list(b"#%/`")) | ~(is_word[first] | is_word[second] | is_word[last])
     )
-    unusual |= ~(is_word[first] | is_word[second] | is_word[last])
-    return (
-        unusual
-        if header is None
-        else unusual | ((sizes == sizes[header]) & (first == first[header]) & (second == second[header]))
-    )
+    if header is not None:
+        found |= (sizes == sizes[header]) & (first == first[header]) & (second == second[header])
+    return found
 
 
 def _end(grid: Grid, rows: Indices, expected: Kinds) -> int:
     """How many of the rows come before a second table, or else before a footer."""
-    most = _CELLS_EXAMINED // len(expected)
+    most, valued = min(_CELLS_EXAMINED // len(expected), 2000), np.flatnonzero(expected >= NUMBER)
     gaps = np.flatnonzero(np.diff(rows) > 1) + 1
     places = np.union1d(gaps, gaps[gaps < len(rows) - 1] + 1)  # a title may stand between a gap and new names
-    places = places[grid.column(int(np.argmax(expected >= NUMBER)), rows[places], 8) >= b"A"][:most]
-    texts = [grid.row(row) for row in rows[places]]
-    hits, misses = hits_and_misses(kinds_of_rows(texts, len(expected)), expected)
-    headings = (
-        place for i, place in enumerate(places) if misses[i] > 1 and not hits[i] and len(set(texts[i])) > 1
-    )
-    end = int(next(headings, len(rows)))
-
-    for place in range(end - 1, max(end - min(most, 2000), 0) - 1, -1):
+    end = len(rows)
+    for place in places[grid.column(valued[0], rows[places], 8) >= b"A"][:most].tolist():
+        cells = grid.row(rows[place])
+        (hits,), (misses,) = hits_and_misses(kinds_of_rows([cells], len(expected)), expected)
+        if misses > 1 and not hits and len({cells[i] for i in valued if i < len(cells)}) > 1:
+            end = place
+            break
+    for place in reversed(range(max(end - most, 0), end)):
         kinds = kinds_of_rows([cells := grid.row(rows[place])], len(expected))
-        (hit,), (miss,) = hits_and_misses(kinds, expected)
+        (hits,), (misses,) = hits_and_misses(kinds, expected)
         # A row that follows on, with a cell for each column, is data even if it has only a name.
-        fits = len(cells) == len(expected) and (hit or " " not in cells[0])
-        follows_on = place == 0 or rows[place] - rows[place - 1] == 1
-        no_words = not miss and (hit or (kinds == MISSING).any())
-        if hit > 1 or (": " not in cells[0] and ((fits and (hit or follows_on)) or no_words)):
+        follows_on = rows[place] - rows[place - 1] <= 1 and " " not in cells[0]
+        is_whole = len(cells) == len(expected) and (hits or follows_on)
+        has_no_words = not misses and (hits or (kinds == MISSING).any())
+        if hits > 1 or (": " not in cells[0] and (is_whole or has_no_words)):
             return place + 1
     return end
 
 
 def _summaries(grid: Grid, rows: Indices, expected: Kinds, decimal: str, *, at_end: bool) -> Flags:
     """Rows that summarise others. A label alone is no proof: Max is a name, and Total a company."""
-    found = np.zeros(len(rows), dtype=bool)
-    if len(rows) < 3:
-        return found
-    labelled = found.copy()
-    start = grid.offsets[rows[0]]
-    if _HAS_TOTAL.search(grid.data[start : start + 50_000].decode(errors="ignore")):  # subtotals show early
-        labelled[:] = [bool(_HAS_TOTAL.search(grid.line(row))) for row in rows]
+    found, labelled = np.zeros((2, len(rows)), dtype=bool)
+    columns = np.flatnonzero(np.isin(expected, [NUMBER, MEASURE]))[-8:]
+    if len(rows) < 3 or not len(columns):
+        return np.asarray(found)
+    if _HAS_TOTAL.search("\n".join(map(grid.line, rows[:5000].tolist()))):  # subtotals show early
+        labelled[:] = [bool(_HAS_TOTAL.search(grid.line(row))) for row in rows.tolist()]
     block = len(rows)  # where the last rows that are called summaries begin
-    while at_end and block > max(1, len(rows) - 8) and _SUMMARY.fullmatch(_label(grid.row(rows[block - 1]))):
+    while at_end and block > 1 and _SUMMARY.fullmatch(next(filter(None, grid.row(rows[block - 1])))):
         block -= 1
     labelled[block:] = True
-    columns = np.flatnonzero(np.isin(expected, [NUMBER, MEASURE]))[-8:]
-    if not len(columns) or not (labelled.any() or (at_end and len(rows) < _ADDED_BY_HAND)):
-        return found
+    if len(rows) > _ADDED_BY_HAND and not labelled.any():
+        return np.asarray(found)
     values = np.column_stack([read_figures(grid.column(column, rows), decimal)[0] for column in columns])
     values[~(np.abs(values) < 1e150)] = np.nan
-    parts = np.where(labelled[:, None], np.nan, values)
+    parts, given = np.where(labelled[:, None], np.nan, values), np.isfinite(values)
     running = np.nancumsum(parts, axis=0)
 
-    def agrees(stated: Indices | Flags | slice, computed: Array, rounding: float = 1e-3) -> Flags:
-        return np.isclose(values[stated], computed, rtol=rounding, atol=0) & (values[stated] != 0)
-
-    sums = agrees(labelled, np.diff(running[labelled], axis=0, prepend=0)) | agrees(labelled, running[-1])
-    found[labelled] = 2 * sums.sum(axis=1) > np.isfinite(values[labelled]).sum(axis=1)
+    sums = _agree(values, running[-1])
+    sums[labelled] |= _agree(values[labelled], np.diff(running[labelled], axis=0, prepend=0))
+    found |= labelled & (2 * sums.sum(axis=1) > given.sum(axis=1))
     if block < len(rows):
-        means = agrees(slice(block, None), running[-1] / np.isfinite(parts).sum(axis=0).clip(1), 5e-3)
         is_category = (labelled & ~found)[:block].any()  # other rows are called Total too
-        confirmed = agrees(slice(block, None), running[-1]).any(axis=1) & ~is_category | (
-            means.mean(axis=1) > 0.5
-        )
-        set_apart = (
-            rows[block] - rows[block - 1] > 1
-            or len(rows) - block > 2
-            or (expected[0] >= NUMBER and bool(grid.row(rows[block])[0]))
-        )
-        found[block:] |= np.logical_or.accumulate(confirmed | set_apart)
-    elif at_end and len(rows) > 3 and (given := np.isfinite(values[-1])).sum() > 1:
+        means = _agree(values, running[-1] / np.isfinite(parts).sum(axis=0).clip(1), 5e-3)
+        confirmed = (sums.any(axis=1) & ~is_category) | (means.mean(axis=1) > 0.5)
+        replaces_a_value = expected[0] >= NUMBER and grid.row(rows[block])[0] != ""
+        confirmed[block] |= replaces_a_value or rows[block] - rows[block - 1] > 1 or 2 < len(rows) - block < 9
+        found[block:] |= np.logical_or.accumulate(confirmed[block:])
+    elif at_end and len(rows) > 3 and 1 < given[-1].sum() == _agree(values[-1], running[-2], 1e-9).sum():
         # 1, 2, 3, 6 ends in its own sum by chance, and then so does every multiple of it.
-        by_chance = len(rows) == 4 or np.linalg.matrix_rank(np.nan_to_num(values[:, given])) < 2
-        has_label = not grid.row(rows[-1])[0][:1].isdigit()
-        found[-1] |= agrees(slice(-1, None), running[-2], 1e-9)[0, given].all() and (
-            has_label or not by_chance
-        )
-    return found
+        by_chance = len(rows) == 4 or np.linalg.matrix_rank(np.nan_to_num(values[:, given[-1]])) < 2
+        found[-1] |= not (by_chance and grid.row(rows[-1])[0][:1].isdigit())
+    return np.asarray(found)
 
 
-def _label(row: Row) -> str:
-    return next(filter(None, row), "")
+def _agree(stated: Array, computed: Array, rounding: float = 1e-3) -> Flags:
+    return np.asarray(np.isclose(stated, computed, rtol=rounding, atol=0) & (stated != 0))

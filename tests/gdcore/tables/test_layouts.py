@@ -89,6 +89,8 @@ SAVED = {
     "colours that look like comments": NAMED.replace("B", "#ff8800")
     .replace("C", "#1")
     .replace("D", "#abcdef"),
+    "mixed line ends": CLEAN.replace("\n", "\r\n", 2).replace("\n4", "\r4"),
+    "a cell that starts with a line break": NAMED.replace("B", '"\nbig, old"'),
     "sideways": "size\t1.5\t2.25\t4\t7.5\t9\ncost\t1200.5\t-3.25\t14\t8.75\t30\n",
 }
 
@@ -237,6 +239,17 @@ def test_names_above_aligned_columns_go_by_alignment_or_are_not_used(header, nam
 def test_a_last_row_without_its_numbers_is_counted_as_dropped(last):
     selection = read_table(NAMED + last).select(["size"], "cost")
     assert (selection.rows_used, selection.rows_dropped) == (5, 1)
+
+
+@pytest.mark.parametrize("separator", [",", ", ", "\t", " "])
+def test_arff_keeps_its_names_and_line_numbers(separator):
+    text = "% Flats, 2024\n@RELATION flats\n\n@attribute name string\n@ATTRIBUTE size\tREAL\n"
+    text += "@attribute 'the cost' numeric\n@attribute sold {yes,no}\n@data\n%\n"
+    rows = [["'old mill'", "1.5", "30", "yes"], ["barn", "?", "9", "no"], ["loft", "4", "14", "no"]]
+    table = read_table(text + "".join(separator.join(row) + "\n" for row in rows) + "%\n")
+    selection = table.select(["size"], "the cost")
+    assert table.names == ("name", "size", "the cost", "sold")
+    assert (selection.dataset.y.tolist(), selection.dropped[0].line) == ([30, 14], 11)
 
 
 def test_a_last_row_that_is_a_sum_by_chance_is_kept():

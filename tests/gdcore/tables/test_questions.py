@@ -61,6 +61,14 @@ QUESTIONS = {
         text_of([3, 9, -999, 21]),
         {"--missing -999": [3, 9, 21], "--missing none": [3, 9, -999, 21]},
     ),
+    "-999 below large values": (
+        text_of([-999, 1000, 2000, 3000]),
+        {"--missing -999": [1000, 2000, 3000], "--missing none": [-999, 1000, 2000, 3000]},
+    ),
+    "two codes in one column": (
+        text_of([3, -999, -9999, 6, 7]),
+        {'--missing "-9999 -999"': [3, 6, 7], "--missing none": [3, -999, -9999, 6, 7]},
+    ),
     "99 among ratings": (
         text_of([1, 5, 99, 3]),
         {"--missing 99": [1, 5, 3], "--missing none": [1, 5, 99, 3]},

@@ -88,7 +88,7 @@ def test_a_cell_that_is_no_plain_number_drops_its_row_and_is_named(cell, row):
 @pytest.mark.parametrize(
     "cells",
     [["5 kg", "300 g", "6 kg"], ["$5", "€300", "$6"], ["5m", "3k", "6m"], ["5%", "0.5", "6%"], ["5", "50%", "6"],
-     ["5K", "900", "6K"], ["5", "~7", "6"]],
+     ["5K", "900", "6K"], ["5 million", "900", "6 million"], ["5", "~7", "6"]],
 )  # fmt: skip
 def test_a_minority_unit_or_currency_is_dropped_and_counted(cells):
     selection = table_of(cells).select(["v"], "y")
@@ -215,6 +215,7 @@ def test_dates_are_days_since_the_earliest(cells):
         (["30:00", "1:30:00"], [0.5, 1.5]),
         (["22:00", "25:30", "100:15"], [22, 25.5, 100.25]),
         (["01.01.2024", "01.02.2024", "01.03.2024"], [0, 31, 60]),
+        (["Jan '05", "Jan '06"], [0, 365]),
         (["Jan-24", "Feb-24", "Mar-24"], [0, 31, 60]),
         (["Jan-19", "Jan-26", "Feb-02"], [0, 7, 14]),
     ],
@@ -259,7 +260,7 @@ def test_two_digits_after_successive_months_are_years(cells):
 
 
 @pytest.mark.parametrize(
-    "cells", [["7/10", "8/10", "9/10"], ["Q1", "Q2"], ["April", "May", "Ann", "Bo", "Cy"]]
+    "cells", [["7/10", "8/10", "9/10"], ["Q1", "Q2"], ["5'10", "6'1"], ["April", "May", "Ann", "Bo", "Cy"]]
 )
 def test_scores_and_first_names_are_not_dates(cells):
     assert table_of(cells).numeric == ("y",)

@@ -1,0 +1,48 @@
+"""From a file's bytes to plain lines of UTF-8."""
+
+import re
+
+import chardet
+
+from gdcore.errors import InputError
+
+#: A table has few words to go by, and each further code page garbles more Western files.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_FORMATS = "Save the table as CSV, TSV, text, ARFF, xlsx, xls or ods."
+_MARKUP = r'(?i)\s*(?:(?P<JSON>\{\s*"|\[\s*[\[{])|(?P<HTML><!doctype|<html|<table)|(?P<XML><\?xml))'
+
+
+def decode(content: bytes, encoding: str | None) -> tuple[str, str | None]:
+    """The text, and the encoding that it was read by."""
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
+    encoding = encoding or found["encoding"]
+    try:
+        return content.decode(encoding or "utf-8", "replace" if encoding else "strict"), encoding
+    except LookupError:
+        raise InputError(f"There is no text encoding called {encoding!r}.") from None
+    except UnicodeError:
+        what = "a picture" if "image/" in str(found["mime_type"]) else "not a text file or a workbook"
+        raise InputError(f"This is {what} ({found['mime_type']}). {_FORMATS}") from None
+
+
+def plain_lines(text: str) -> bytes:
+    """Every line ends in a line feed, and the padding that exports leave is gone."""
+    text = text.removeprefix("\ufeff").replace("\0", "").rstrip("\x1a")
+    for ending in ("\r\n", "\r\n", "\r"):  # twice for \r\r\n, which Python's csv module often writes on Windows
+        text = text.replace(ending, "\n") if "\r" in text else text
+    if not text or text.isspace():
+        raise InputError("The file is empty.")
+    if markup := re.match(_MARKUP, text):
+        raise InputError(f"This is {markup.lastgroup}, not rows and columns. {_FORMATS}")
+    if re.match(r"(?i)(?:\s*+%.*+)*+\s*@relation\b", text):
+        text = _from_arff(text)
+    return (text if text.endswith("\n") else text + "\n").encode(errors="replace")
+
+
+def _from_arff(text: str) -> str:
+    """Weka's format, with a header in place of @data. Every line keeps its number."""
+    text = re.sub(r"(?m)^[ \t]*%.*", "", text).replace("\\'", "’").replace("'", '"')
+    above, *below = re.split(r"(?im)^[ \t]*@data\b.*", text, maxsplit=1)
+    names = re.findall(r'(?im)^[ \t]*@attribute\s+("[^"\n]*"|[^\s{]+)', above)
+    rows = "".join(below)
+    return "\n" * above.count("\n") + ("," if "," in rows[:10_000] else "\t").join(names) + rows
