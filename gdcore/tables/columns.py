@@ -129,7 +129,7 @@ def suspected_codes(column: Column) -> list[float]:
         if not (nines or (code < 0 and code.is_integer() and (values == code).sum() > 1)):
             continue
         rest = np.unique(values[values != code])
-        if len(rest) and code <= -99 and nines and rest[0] >= 0:
+        if len(rest) and code <= -99 and rest[0] >= 0:
             spacing = 0.0
         elif len(rest) > 1:  # a large positive value is common in real data, so it must stand further apart
             spacing = np.median(np.diff(rest)) * (3 if nines else 10) if code < 0 else 5 * np.ptp(rest)

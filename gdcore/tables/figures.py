@@ -72,8 +72,10 @@ def tidied(texts: list[str]) -> list[str]:
 
 def shapes_of(texts: list[str]) -> list[str]:
     """With 1 for every digit, but for the 0 of 0,123. A million cells have only a handful of shapes."""
-    marked = re.sub(rb"0(?<!\d0)(?=[.,]\d{3}(?!\d))", b"\1", "\0".join(texts).encode())
-    return marked.translate(bytes.maketrans(b"023456789\1", b"1111111110")).decode().split("\0")[: len(texts)]
+    marked = re.sub(rb"0(?<!\d0)(?=[.,]\d{3}(?!\d))", b"\xff", "\0".join(texts).encode())
+    return (
+        marked.translate(bytes.maketrans(b"023456789\xff", b"1111111110")).decode().split("\0")[: len(texts)]
+    )
 
 
 def figure(shape: str) -> Figure | None:
@@ -103,6 +105,8 @@ def read_figures(cells: Cells, decimal: str) -> tuple[Array, Flags, Flags]:
     """The values, or NaN; which cells are more than plain digits; and which are left out for their unit."""
     values = _plain_numbers(cells, decimal)
     dressed = np.isnan(values)
+    if not dressed.any():
+        return values, dressed, dressed
     shapes = shapes_of(texts := tidied(decoded(cells[dressed])))
     counts = Counter(shapes) + Counter({"1": int((~dressed).sum())})
     figures = {shape: found for shape in counts if (found := figure(shape))}

@@ -25,6 +25,7 @@ class Grid:
         if not separator.isascii():
             data, separator = data.replace(separator.encode(), b"\t"), "\t"
         self.data, self.spaced = data + bytes(_LONGEST), separator in SPACES
+        self._has_padding = any(mark.encode() in data for mark in ' "\t' if mark != separator)
         codes = np.frombuffer(data, np.uint8)
         cuts = codes == ord(separator[0])
         if separator == "  ":
@@ -36,42 +37,43 @@ class Grid:
         for cell in _quoted_cells(separator).finditer(data) if b'"' in data else ():
             cuts[cell.start() : cell.end()] = False
 
+        # A cell runs from its start to its stop, which is just past the character that ends it.
         if self.spaced:
-            self._starts, self._ends = np.flatnonzero(np.diff(cuts, prepend=True)).reshape(-1, 2).T
+            self._starts, self._stops = np.flatnonzero(np.diff(cuts, prepend=True)).reshape(-1, 2).T
+            self._stops += 1
         else:
-            self._ends = np.flatnonzero(cuts)
-            self._starts = np.append(0, self._ends[:-1] + 1)
+            edges = np.flatnonzero(np.append(True, cuts))
+            self._starts, self._stops = edges[:-1], edges[1:]
         last_lines = np.flatnonzero(cuts[breaks])
         #: For each row, and one past the last: its line in the file, its offset, and its first cell.
-        self.lines = np.append(0, last_lines + 1) + first_line
-        self.offsets = np.append(0, breaks[last_lines] + 1)
+        self.lines = np.append(-1, last_lines) + (first_line + 1)
+        self.offsets = np.append(-1, breaks[last_lines]) + 1
         self._firsts = self._starts.searchsorted(self.offsets)
         self.lengths = np.diff(self._firsts)
 
     @property
     def nbytes(self) -> int:
-        return len(self.data) + 16 * len(self._ends) + 32 * len(self.lines)
+        return len(self.data) + 8 * (1 + self.spaced) * len(self._stops) + 32 * len(self.lines)
 
     def line(self, row: int) -> str:
         return self.data[self.offsets[row] : self.offsets[row + 1] - 1].decode()
 
     def row(self, row: int) -> Row:
         cells = slice(self._firsts[row], self._firsts[row + 1])
-        spans = zip(self._starts[cells].tolist(), self._ends[cells].tolist(), strict=True)
-        return [_unquoted(self.data[start:end].decode().strip()) for start, end in spans]
+        spans = zip(self._starts[cells].tolist(), self._stops[cells].tolist(), strict=True)
+        return [_unquoted(self.data[start : stop - 1].decode().strip()) for start, stop in spans]
 
     def column(self, index: int, rows: Indices, longest: int = _LONGEST) -> Cells:
         """Without spaces or quotes around them. A cell that is too long is cut, and ends in dots."""
         cells = self._firsts[rows] + index
         starts = self._starts.take(cells, mode="clip")
-        sizes = (self._ends.take(cells, mode="clip") - starts) * (index < self.lengths[rows])
+        sizes = (self._stops.take(cells, mode="clip") - starts - 1) * (index < self.lengths[rows])
         width = int(np.clip(sizes.max(initial=0), 1, longest))
         codes = sliding_window_view(np.frombuffer(self.data, np.uint8), width)[starts]
         codes *= np.tri(width + 1, width, -1, np.uint8).take(sizes, axis=0, mode="clip")  # zero the rest
         codes[sizes > width, -3:] = ord(".")
         column: Cells = codes.view(f"S{width}")[:, 0]
-        padded = ((codes == ord(" ")) | (codes == ord('"')) | (codes == ord("\t"))).any()
-        return np.strings.strip(column, b' "\t') if padded else column
+        return np.strings.strip(column, b' "\t') if self._has_padding else column
 
 
 def decoded(cells: Cells) -> list[str]:

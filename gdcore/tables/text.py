@@ -28,7 +28,11 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str | None]:
 def plain_lines(text: str) -> bytes:
     """Every line ends in a line feed, and the padding that exports leave is gone."""
     text = text.removeprefix("\ufeff").replace("\0", "").rstrip("\x1a")
-    for ending in ("\r\n", "\r\n", "\r"):  # twice for \r\r\n, which Python's csv module often writes on Windows
+    for ending in (
+        "\r\n",
+        "\r\n",
+        "\r",
+    ):  # twice for \r\r\n, which Python's csv module often writes on Windows
         text = text.replace(ending, "\n") if "\r" in text else text
     if not text or text.isspace():
         raise InputError("The file is empty.")

@@ -121,7 +121,7 @@ def _summaries(grid: Grid, rows: Indices, expected: Kinds, decimal: str, *, at_e
     columns = np.flatnonzero(np.isin(expected, [NUMBER, MEASURE]))[-8:]
     if len(rows) < 3 or not len(columns):
         return np.asarray(found)
-    if _HAS_TOTAL.search("\n".join(map(grid.line, rows[:5000].tolist()))):  # subtotals show early
+    if _HAS_TOTAL.search("\n".join(map(grid.line, rows[:2000].tolist()))):  # subtotals show early
         labelled[:] = [bool(_HAS_TOTAL.search(grid.line(row))) for row in rows.tolist()]
     block = len(rows)  # where the last rows that are called summaries begin
     while at_end and block > 1 and _SUMMARY.fullmatch(next(filter(None, grid.row(rows[block - 1])))):
@@ -142,7 +142,8 @@ def _summaries(grid: Grid, rows: Indices, expected: Kinds, decimal: str, *, at_e
         means = _agree(values, running[-1] / np.isfinite(parts).sum(axis=0).clip(1), 5e-3)
         confirmed = (sums.any(axis=1) & ~is_category) | (means.mean(axis=1) > 0.5)
         replaces_a_value = expected[0] >= NUMBER and grid.row(rows[block])[0] != ""
-        confirmed[block] |= replaces_a_value or rows[block] - rows[block - 1] > 1 or 2 < len(rows) - block < 9
+        is_set_apart = rows[block] - rows[block - 1] > rows[1] - rows[0]
+        confirmed[block] |= replaces_a_value or is_set_apart or 2 < len(rows) - block < 9
         found[block:] |= np.logical_or.accumulate(confirmed[block:])
     elif at_end and len(rows) > 3 and 1 < given[-1].sum() == _agree(values[-1], running[-2], 1e-9).sum():
         # 1, 2, 3, 6 ends in its own sum by chance, and then so does every multiple of it.

@@ -191,7 +191,7 @@ def test_names_are_as_typed_and_unique(text, names):
     "last", ["Max,3,4", "Total Recall,3,4", "All,3,4", "Average,3,4", "Total,3,4", "Total,90,4000"]
 )
 def test_a_last_row_whose_name_only_sounds_like_a_summary_is_kept(last):
-    assert read_table(NAMED + last).rows == 6
+    assert read_table(NAMED + last).rows == read_table((NAMED + last).replace("\n", "\n\n")).rows == 6
 
 
 @pytest.mark.parametrize("separator", ["\t", ",", ";", " "])

@@ -19,7 +19,7 @@ def asked(text, x="1"):
 
 
 MONTHS = [0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335]
-GAPPY = [-200 if i % 10 == 0 else 600 + 13 * i for i in range(40)]
+GAPPY = [-200 if i % 10 == 0 else 100 * i for i in range(40)]
 QUESTIONS = {
     "the first of each month": (
         text_of(f"01/{month:02}/2024" for month in range(1, 13)),

@@ -73,7 +73,7 @@ def test_no_digit_is_lost(values):
 @pytest.mark.parametrize(
     "cell",
     ["", "NA", "n/a", "NaN", "null", "?", "-", "..", "***", "#N/A", "#DIV/0!", "inf", "1e999", "not taken",
-     "about 12", "<5", "1.2.3", "3-4", "(5", "--5", "12.5¹", "1½", "12 lb", "50%", "1O", "=1+1", "0x1F"],
+     "about 12", "<5", "1.2.3", "3-4", "(5", "--5", "12.5¹", "1½", "12 lb", "50%", "1O", "=1+1", "0x1F", "\x01"],
 )  # fmt: skip
 @pytest.mark.parametrize("row", [0, 2, 4])
 def test_a_cell_that_is_no_plain_number_drops_its_row_and_is_named(cell, row):
