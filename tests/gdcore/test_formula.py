@@ -122,6 +122,8 @@ def test_a_formula_is_read_as_people_mean_it(text, value):
         ("x2 + y2", "write x^2 for a power, or x_2 for an index"),
         ("x3 + x2", "write x^3 for a power"),
         ("sqr(x)", "“sqr” at position 1 is not a known name: use sqrt or square"),
+        ("cot(x)", "use 1/tan"),
+        ("math.log(x, 2)", "log(x)/log(3)"),
         ("erf(r)", "not a known name"),
         ("sinc(x)", "not a known name"),
         ("np.sum(x)", "“sum” at position 4 is not a known name"),

@@ -92,7 +92,8 @@ class _Parser:
 
     def stray(self) -> InputError:
         if self.next.kind == ",":
-            return self.refuse(self.next, "is out of place: write decimals with a point, as in 0.5")
+            base = ", and another base as in log(x)/log(3)" if "log" in self.text else ""
+            return self.refuse(self.next, f"is out of place: write decimals with a point, as in 0.5{base}")
         return self.refuse(self.next, "has no opening bracket to match it")
 
     def build(self, first: Token, name: str, *args: Node) -> Node:
@@ -195,7 +196,12 @@ class _Parser:
 
     def variable(self, token: Token) -> Node:
         spellings = [self.text[other.start] for other in self.tokens if other.name == token.name]
-        if token.name not in "xyw" and len(spellings) == 1 and self.next.kind == "(" and not token.name[1:]:
+        if (
+            token.name not in "xywbuv"
+            and len(spellings) == 1
+            and self.next.kind == "("
+            and not token.name[1:]
+        ):
             raise self.refuse(token, f"is not a known function: for a product, write {token.name}*(…)")
         if token.name[0] not in "xyw" and spellings[0].swapcase() in spellings:
             raise self.refuse(token, "is used as a capital and as a small letter: use two different letters")

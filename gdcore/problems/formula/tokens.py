@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from gdcore.errors import InputError
@@ -26,6 +25,7 @@ _NOTATION = {
 _SPELLINGS = {"**": "^", "π": "pi", "½": "0.5", "√": "sqrt", "∛": "cbrt", "log": "ln", "sgn": "sign"}
 _SPELLINGS |= {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "pow": "power", "fabs": "abs"}
 _SPELLINGS |= {"absolute": "abs", "maximum": "max", "minimum": "min", **GREEK}
+_INSTEAD = {"sqr": "use sqrt or square", "cot": "use 1/tan", "sec": "use 1/cos", "csc": "use 1/sin"}
 
 _NAMES = [*CALLS, *CONSTANTS, *(word for word in _SPELLINGS if word.isalpha())]
 _NAME = re.compile("|".join(sorted(_NAMES, key=len, reverse=True)).replace("|eta|", "|eta(?!n)|") + "|.")
@@ -98,8 +98,8 @@ def _names(text: str, source: str, start: int, end: int) -> Iterator[Token]:
     letters |= set(word) if word in {"ab", "uv", "wb"} else set()
     # `sine` is a misspelling, not sin(e).
     if not set(_NAME.findall(word)) <= {*_NAMES, *letters} or re.search(r"(sin|log)e(?!xp)", word):
-        alike = " or ".join(get_close_matches(word, [*CALLS, *GREEK], 2)) or "a function such as sin"
-        raise refusal(text, start, end, f"is not a known name: use {alike}, or put * between variables")
+        hint = _INSTEAD.get(word, "use a function such as sin or exp, or put * between variables")
+        raise refusal(text, start, end, f"is not a known name: {hint}")
     for found in _NAME.finditer(word):
         name, span = _SPELLINGS.get(found[0], found[0]), (start + found.start(), start + found.end())
         yield Token(name, *span) if name in {*CALLS, *CONSTANTS} else Token("variable", *span, name=name)
