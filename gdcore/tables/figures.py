@@ -20,7 +20,7 @@ _SYMBOL = r"[^\d\s.,()<>≤≥+-]"
 _UNIT = rf"(?:sq\.? |[kKMB] )?(?:[^\W\d_]|[%°]|{CURRENCY})(?:[^\W\d_]|[°/^.·$€]){{0,11}}(?:(?<=[mst^])\d)?|{_SYMBOL}"
 _FIGURE = re.compile(
     rf"""(?P<quote>'|=")?(?P<lead>[(+-]?) ?(?:(?P<money>{_MONEY})|(?P<prefix>{_SYMBOL}))? ?(?P<sign>[(+-]?) ?"""
-    r"(?P<number>(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)[.,]??(?:[eEdD][+-]?\d+)?)(?:[.,]-+)?"
+    r"(?P<number>(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[eEdD][+-]?\d+)?)(?:[.,]-*)?"
     rf"""(?P<inner>[)-]?) ?(?P<unit>{_UNIT})? ?(?P<tail>[)-]?)(?(quote)['"]?)"""
 )
 _ACCOUNTING_ZERO = re.compile(rf"(?:{_MONEY}|[^\0-\x7f]) *-+|-+ *(?:{_MONEY}|[^\0-\x7f])")

@@ -12,7 +12,7 @@ from gdcore.tables.dates import is_ordered
 from gdcore.tables.figures import evidence
 from gdcore.tables.grid import Row
 from gdcore.tables.hints import Hints, Question, ask
-from gdcore.tables.kinds import DATE, EMPTY, NUMBER, TEXT, Kinds, hits_and_misses, kinds_of_rows
+from gdcore.tables.kinds import DATE, NUMBER, TEXT, Kinds, hits_and_misses, kinds_of_rows
 from gdcore.tables.sample import Sample
 from gdcore.tables.wording import quoted
 
@@ -70,8 +70,9 @@ def find_layout(sample: Sample, hints: Hints) -> Layout:
         _check_commas(sample, data, sample.rows[top] if hints.row_names is None else [], width)
         if len(names) == width - 1 and (sample.grid.spaced or len(sample.rows[top]) < width):
             names, question = _completed(names, sample, top, data, hints.row_names)
-        # Units or a second row of names have words, or at least nothing, where the data has values.
-        is_remark = sample.comments | ((hits == 0) & ((misses > 0) | (sample.kinds[:, 0] == EMPTY)))
+        # Units or a second row of names have words, dashes or nothing where the data has values.
+        is_unnamed = np.array([row[:1] in ([], [""], ["-"]) for row in sample.rows])
+        is_remark = sample.comments | ((hits == 0) & ((misses > 0) | is_unnamed))
         start = next((row for row in range(top + 1, data[0]) if not is_remark[row]), max(data[0], top + 1))
     names = names + [""] * (width - len(names))
     expected = np.pad(expected, (0, len(names)), constant_values=TEXT)[: len(names)]

@@ -10,6 +10,7 @@ from gdcore.errors import InputError
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _FORMATS = "Save the table as CSV, TSV, text, ARFF, xlsx, xls or ods."
 _MARKUP = r'(?i)\s*(?:(?P<JSON>\{\s*"|\[\s*[\[{])|(?P<HTML><!doctype|<html|<table)|(?P<XML><\?xml))'
+_ARFF_STRING = re.compile(r"""(?<![^\s,])(['"])((?:(?!\1)[^\\\n]|\\.)*+)\1""")
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str | None]:
@@ -45,8 +46,12 @@ def plain_lines(text: str) -> bytes:
 
 def _from_arff(text: str) -> str:
     """Weka's format, with a header in place of @data. Every line keeps its number."""
-    text = re.sub(r"(?m)^[ \t]*%.*", "", text).replace("\\'", "’").replace("'", '"')
+    text = _ARFF_STRING.sub(
+        lambda cell: '"' + re.sub(r'\\?"', '""', cell[2]) + '"', re.sub(r"(?m)^ *%.*", "", text)
+    )
     above, *below = re.split(r"(?im)^[ \t]*@data\b.*", text, maxsplit=1)
     names = re.findall(r'(?im)^[ \t]*@attribute\s+("[^"\n]*"|[^\s{]+)', above)
-    rows = "".join(below)
-    return "\n" * above.count("\n") + ("," if "," in rows[:10_000] else "\t").join(names) + rows
+    if (rows := "".join(below)).lstrip().startswith("{"):
+        raise InputError("This is sparse ARFF, which leaves out its zeros. Save it as CSV or ordinary ARFF.")
+    separator = "," if "," in _ARFF_STRING.sub("", rows.lstrip()[:10_000].partition("\n")[0]) else "\t"
+    return "\n" * above.count("\n") + separator.join(names) + rows

@@ -47,6 +47,7 @@ SAVED = {
     "commented header": "# from numpy\n# " + CLEAN,
     "commented header and spaces": "# " + CLEAN.replace(",", " "),
     "units row": "size,cost\nm2,$\n" + ROWS,
+    "units row of dashes": "size,cost\n-,-\n" + ROWS,
     "units row in words": "size,cost\nmetres,dollars\n" + ROWS,
     "units row in brackets": "size,cost\n[ell],[groat]\n" + ROWS,
     "units row in unknown words": "size,cost\nell,groat\n" + ROWS,
@@ -245,7 +246,11 @@ def test_a_last_row_without_its_numbers_is_counted_as_dropped(last):
 def test_arff_keeps_its_names_and_line_numbers(separator):
     text = "% Flats, 2024\n@RELATION flats\n\n@attribute name string\n@ATTRIBUTE size\tREAL\n"
     text += "@attribute 'the cost' numeric\n@attribute sold {yes,no}\n@data\n%\n"
-    rows = [["'old mill'", "1.5", "30", "yes"], ["barn", "?", "9", "no"], ["loft", "4", "14", "no"]]
+    rows = [
+        ["'old mill'", "1.5", "30", "yes"],
+        ["barn", "?", "9", "no"],
+        ['"O\'Neil, \\"Bo\\""', "4", "14", "no"],
+    ]
     table = read_table(text + "".join(separator.join(row) + "\n" for row in rows) + "%\n")
     selection = table.select(["size"], "the cost")
     assert table.names == ("name", "size", "the cost", "sold")

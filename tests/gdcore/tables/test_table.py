@@ -108,6 +108,7 @@ def test_a_true_number_in_an_edited_table_is_not_read_by_another_cell_s_decimal_
         (b"PK\x03\x04 cut short", "damaged"),
         ('[{"x": 1, "y": 2}]', "JSON"),
         ("<!DOCTYPE html>\n<p>1,2</p>", "HTML"),
+        ("@relation r\n@attribute x real\n@attribute y real\n@data\n{0 1, 1 5}\n{1 7}\n", "sparse ARFF"),
         ("x,y\n", "no rows"),
         ("a,b\nc,d\ne,f\n", "only text"),
         ("x\n1\n2\n3\n", "only one column"),
