@@ -66,12 +66,14 @@ class Paths:
 
 
 @np.errstate(all="ignore")
-def record(sweep: Sweep, steps: Indices) -> Paths:
+def record(sweep: Sweep, steps: Indices, watch: Callable[[int], None] | None = None) -> Paths:
     sweep.check_work(len(steps) * sweep.starts.size)
     before_work.get()(sweep.effort)
     params = np.empty((len(steps), *sweep.starts.shape))
     for row, update in enumerate(compress(_updates(sweep), _wanted(steps))):
         params[row] = update.params
+        if watch:
+            watch(int(steps[row]))
     return Paths(sweep, steps, params)
 
 
