@@ -1,9 +1,11 @@
 """Gradient descent on numpy. Read `loop` first, and then `optimizers`."""
 
 from gdcore import optimizers, schedules
+from gdcore.checking.check import check
 from gdcore.descent import descend, suggest, sweep, tune
 from gdcore.errors import InputError
 from gdcore.problems.formula import Formula
+from gdcore.problems.function import Function
 from gdcore.problems.least_squares import LeastSquares
 from gdcore.problems.logistic import Logistic
 from gdcore.problems.network import Network
@@ -13,6 +15,7 @@ from gdcore.verdicts.verdict import Verdict
 
 __all__ = [
     "Formula",
+    "Function",
     "InputError",
     "LeastSquares",
     "Logistic",
@@ -20,6 +23,7 @@ __all__ = [
     "Problem",
     "Run",
     "Verdict",
+    "check",
     "descend",
     "optimizers",
     "schedules",

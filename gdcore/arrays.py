@@ -1,6 +1,6 @@
 """The engine's arrays, and reading a caller's numbers into one."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,10 +20,15 @@ def norm(vectors: Array) -> Array:
     return lengths
 
 
+def detached(values: Any) -> Any:
+    """A torch tensor that tracks gradients does not let numpy read it."""
+    return values.detach() if hasattr(values, "detach") else values
+
+
 def as_floats(values: ArrayLike, name: str) -> Array:
     """Masked entries become NaN. Dates and complex numbers are refused, where numpy would convert them."""
     try:
-        array = np.asanyarray(values)
+        array = np.asanyarray(detached(values))
         if array.dtype.kind not in "cmM":
             return np.asarray(np.ma.filled(array.astype(np.float64, copy=False), np.nan))
     except (TypeError, ValueError, OverflowError):

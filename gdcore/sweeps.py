@@ -21,6 +21,9 @@ MAX_RECORDED = 30_000_000  # runs x kept steps x parameters: bounds the memory
 MAX_ROWS_SEEN = 20_000_000  # steps x batch size: bounds the time spent fetching rows
 MAX_BATCH_WORK = 1_000_000_000  # steps x batch size x runs x parameters
 MAX_EFFORT = 2_000_000_000  # steps x `Problem.effort`: about two seconds
+ONE_VECTOR = (
+    "A Problem's loss must take a stack of vectors. For a loss of one vector, use Function(loss, size)."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +41,7 @@ class Sweep:
     ) -> Self:
         if not isinstance(problem, Problem):
             raise InputError(
-                "The problem must be a gdcore.Problem, such as LeastSquares(x, y) or Formula('x^2')."
+                "The problem must be a gdcore.Problem, such as LeastSquares(x, y) or Function(loss, 2)."
             )
         rates = _checked_rates(rates)
         starts = _checked_starts(problem, start, len(rates))
@@ -69,7 +72,7 @@ class Sweep:
 
     def check_work(self, numbers_kept: int) -> None:
         steps, batch, numbers = self.method.steps, self.method.batch_size or 0, self.starts.size
-        effort = steps * self.problem.effort(len(self.rates))
+        effort = steps * self.problem.effort(len(self.rates)) if self.problem.has_work_limit else 0
         for doing, amount, limit, culprit in (
             ("update {:,} numbers", steps * numbers, MAX_UPDATES, "runs"),
             ("record {:,} numbers", numbers_kept, MAX_RECORDED, "runs"),
@@ -108,7 +111,13 @@ def _checked_starts(problem: Problem, values: ArrayLike, runs: int) -> Array:
     start = np.atleast_1d(finite(values, "The start"))
     if start.shape not in {(problem.size,), (runs, problem.size)}:
         raise InputError(f"The start needs one number for each of the {problem.size} parameters.")
-    if not np.isfinite(problem.loss(start)).all():
+    try:
+        losses = problem.loss(np.atleast_2d(start))
+    except IndexError as error:
+        raise InputError(ONE_VECTOR) from error
+    if np.shape(losses) != np.atleast_2d(start).shape[:1]:
+        raise InputError(ONE_VECTOR)
+    if not np.isfinite(losses).all():
         raise InputError("The loss is not a finite number at the start. Start somewhere else.")
     return np.broadcast_to(start, (runs, problem.size)).copy()
 

@@ -169,7 +169,8 @@ def name_flat_ground(problem: Problem, point: Array, scale: Array, reach: float)
 @np.errstate(all="ignore")
 def lowest_on_grid(problem: Problem, reach: float) -> tuple[Array, float]:
     """The lowest point of a grid over [-reach, reach] in one or two variables, and its loss."""
-    axis = np.linspace(-reach, reach, 2049 if problem.size == 1 else 129)
+    points = problem.affordable(2049 if problem.size == 1 else 129**2)
+    axis = np.linspace(-reach, reach, max(2, round(points ** (1 / problem.size))))
     grid = np.stack(np.meshgrid(*[axis] * problem.size), axis=-1).reshape(-1, problem.size)
     losses = problem.loss(grid)
     lowest = np.where(np.isfinite(losses), losses, np.inf).argmin()

@@ -28,6 +28,8 @@ class Problem(ABC):
     quadratic: Quadratic | None = None
     #: The condition numbers that its features' means and sizes would cause alone, and their correlations alone.
     scale_condition = correlation_condition = 1.0
+    #: Whether a request is refused if its `effort` adds up to too much.
+    has_work_limit = True
 
     @abstractmethod
     def loss(self, params: ArrayLike) -> Array:
@@ -62,6 +64,10 @@ class Problem(ABC):
     def effort(self, runs: int) -> int:
         """Roughly the nanoseconds that a gradient of so many runs takes, if `size` does not bound it."""
         return 0
+
+    def affordable(self, points: int) -> int:
+        """At how many of a grid's points there is time to work out the loss."""
+        return points
 
     def is_undefined(self, params: Array) -> bool:
         """Whether the loss or its gradient has no value at this point (d,). Overflow does not count."""

@@ -13,7 +13,7 @@ from gdcore.verdicts.judge import Judge
 from gdcore.verdicts.remedies import Advice, Remedy, Search
 
 
-@dataclass(init=False)
+@dataclass(init=False, repr=False)
 class Verdict:
     kind: Kind  # what happened
     cause: str  # why, as a short code
@@ -28,6 +28,9 @@ class Verdict:
         self._rule = rule_for(self.facts, self.kind)
         self.cause = self._rule.cause
         self.heading, self.reason = words.headline(self.cause, self.facts)
+
+    def __repr__(self) -> str:
+        return f"{self.heading}. {self.reason}"
 
     @property
     def explanation(self) -> str:

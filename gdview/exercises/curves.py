@@ -9,6 +9,7 @@ from gdcore.numerals import brief, exact, rounded, upper_bound
 from gdview.exercises.draws import between, either_sign
 from gdview.exercises.lessons import runs, set_up
 from gdview.exercises.questions import Choice, Numeric, Question, Rate
+from gdview.exercises.slips import after_one_step
 from gdview.lessons.hill import HillSettings
 
 
@@ -46,8 +47,7 @@ def one_step(random: RandomState) -> Question:
         label="x after one step",
         answer=after,
         slips={
-            "That is a step uphill: subtract rate × slope, and mind the slope’s own sign.": 2 * before
-            - after,
+            **after_one_step(run, "sign"),
             "The 2 is missing: the derivative of u² is 2u.": (before + after) / 2,
             "The rate is missing: the step is rate × slope.": before - slope,
             "That is the change in x. Add it to the start.": after - before,

@@ -4,12 +4,14 @@ import numpy as np
 from numpy.random import RandomState
 
 from gdcore import Run
+from gdcore.checking.slips import SLIPS
 from gdcore.data.datasets import DIABETES_FEATURES
 from gdcore.numerals import brief, counted, equation, exact, rounded, upper_bound
 from gdcore.problems.quadratic import TOLERANCE
 from gdview.exercises.draws import between, pick, synthetic
 from gdview.exercises.lessons import runs, set_up
 from gdview.exercises.questions import Choice, Numeric, Question
+from gdview.exercises.slips import after_one_step
 from gdview.lessons.batches import BatchSettings
 from gdview.lessons.line import LineSettings
 from gdview.lessons.rates import RateSettings
@@ -27,7 +29,7 @@ def line_step(random: RandomState) -> Question:
     )
     (run,), fit = runs(settings), settings.line.fit()
     (x, y), (w, after) = fit.points, run.params[:2, 0]
-    errors, (by_w, by_b) = fit.problem.predict(start, x) - y, fit.problem.gradient(start)
+    errors, (by_w, _) = fit.problem.predict(start, x) - y, fit.problem.gradient(start)
     points = " and ".join(f"({brief(a)}, {brief(b)})" for a, b in zip(x, y, strict=True))
     terms = " + ".join(f"({brief(error)}) × {brief(a)}" for error, a in zip(errors, x, strict=True))
     return Numeric(
@@ -37,11 +39,10 @@ def line_step(random: RandomState) -> Question:
         label="w after one step",
         answer=after,
         slips={
-            "That is a step uphill: error = prediction − y, and rate × gradient is subtracted.": 2 * w
-            - after,
+            **after_one_step(run, "sign", "swapped"),
             "The 2 is missing: the derivative of error² is 2 × error.": (w + after) / 2,
-            "The derivatives are swapped: x multiplies the error for w, and not for b.": w - rate * by_b,
-            "That sums over the points, where the loss takes their mean.": w - rate * by_w * len(x),
+            f"{SLIPS['scale'].explanation} That sums over the points, where the loss takes their mean.": w
+            - rate * by_w * len(x),
             "That is the change in w. Add it to the start.": after - w,
         },
         why=f"Each error is prediction − y, so ∂L/∂w = 2/{len(x)} × Σ error × x = {terms} = {brief(by_w, 5)}. "

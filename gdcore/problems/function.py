@@ -1,0 +1,130 @@
+"""A loss that is a Python function of one vector."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdcore.arrays import Array, as_floats
+from gdcore.errors import InputError, check_whole
+from gdcore.lazy import lazy
+from gdcore.problems.problem import MAX_SEARCHED_SIZE, Problem
+
+MAX_SIZE = 1_000_000
+#: The seconds allowed for one grid of losses, and for the search for a minimum that a verdict makes.
+GRID_SECONDS, SEARCH_SECONDS = 1.0, 2.0
+#: A search for a minimum takes about this many rounds, each of a Hessian and a line search.
+SEARCH_ROUNDS, LINE_SEARCH_GRADIENTS = 8, 20
+#: Past this size a parameter's powers overflow, so NaN there is not a sign of leaving the domain.
+OVERFLOWING = 1e30
+
+
+class Function(Problem):
+    """`loss` takes one vector (size,) and returns a number. `gradient` returns a vector.
+
+    Without `gradient`, central differences stand in for it. Wherever either function raises, its value is NaN.
+    """
+
+    has_work_limit = False  # it is the caller's own code, on the caller's own machine
+
+    def __init__(
+        self, loss: Callable[[Array], Any], size: int, gradient: Callable[[Array], Any] | None = None
+    ) -> None:
+        self.size = check_whole("The number of parameters", size, 1, MAX_SIZE)
+        self._loss = _Callable("loss", loss, 1)
+        self._gradient = None if gradient is None else _Callable("gradient", gradient, self.size)
+
+    def __repr__(self) -> str:
+        return f"Function({getattr(self._loss.function, '__name__', 'loss')}, {self.size})"
+
+    def loss(self, params: ArrayLike) -> Array:
+        return self._loss.at_each(self.checked(params))[..., 0]
+
+    def gradient(self, params: ArrayLike) -> Array:
+        stack = self.checked(params)
+        if self._gradient:
+            return self._gradient.at_each(stack)
+        return np.reshape([self._differences(point) for point in stack.reshape(-1, self.size)], stack.shape)
+
+    @np.errstate(all="ignore")
+    def _differences(self, point: Array) -> Array:
+        """The cube root of the precision is the nudge that balances rounding against curvature."""
+        for precision in (np.finfo(np.float64).eps, np.finfo(np.float32).eps):
+            nudges = float(precision) ** (1 / 3) * np.maximum(np.abs(point), 1)
+            losses = np.empty((self.size, 2))
+            for index, nudge in enumerate(nudges):
+                pair = np.array([point, point])
+                pair[:, index] += [nudge, -nudge]
+                losses[index] = self.loss(pair)
+            if (losses != losses.astype(np.float32)).any():  # otherwise it works in float32, as torch does
+                break
+        return np.asarray((losses[:, 0] - losses[:, 1]) / (2 * nudges))
+
+    def is_undefined(self, params: Array) -> bool:
+        if np.abs(params).max() > OVERFLOWING:
+            return False
+        loss = float(self.loss(params))
+        return math.isnan(loss) or (math.isfinite(loss) and bool(np.isnan(self.gradient(params)).any()))
+
+    def effort(self, runs: int) -> int:
+        seconds = self._gradient.seconds if self._gradient else 2 * self.size * self._loss.seconds
+        return round(1e9 * runs * seconds)
+
+    def affordable(self, points: int) -> int:
+        return min(points, int(GRID_SECONDS / self._loss.seconds))
+
+    @lazy
+    def seeks_minimum(self) -> bool:
+        """Decided once, so that all of one function's runs are judged alike."""
+        gradients = SEARCH_ROUNDS * (2 * self.size + LINE_SEARCH_GRADIENTS)
+        return self.size <= MAX_SEARCHED_SIZE and self.effort(gradients) < 1e9 * SEARCH_SECONDS
+
+
+class _Callable:
+    """One of the caller's functions, which returns `count` numbers, and how long it takes."""
+
+    def __init__(self, name: str, function: Callable[[Array], Any], count: int) -> None:
+        if not callable(function):
+            raise InputError(f"The {name} must be a function of one vector, such as lambda p: p[0] ** 2.")
+        self.name, self.function, self.count = name, function, count
+        self._times: deque[float] = deque(maxlen=15)  # of the latest calls that returned
+
+    @property
+    def seconds(self) -> float:
+        """For one call. The median ignores a slow first call, and a pause of the machine's."""
+        return max(float(np.median(self._times or [0])), 1e-6)
+
+    @np.errstate(all="ignore")
+    def at_each(self, stack: Array) -> Array:
+        """(..., d) -> (..., count)."""
+        points = stack.reshape(-1, stack.shape[-1])
+        values = np.full((len(points), self.count), np.nan)
+        for row in np.flatnonzero(np.isfinite(points).all(axis=1)):
+            values[row] = self._at(points[row].copy())
+        return values.reshape(*stack.shape[:-1], self.count)
+
+    def _at(self, point: Array) -> Array | float:
+        began = time.perf_counter()
+        try:
+            result = self.function(point)
+        except OverflowError:
+            return math.inf
+        except Exception as error:
+            if self._times:
+                return math.nan
+            # It has never worked, so this is more likely a mistake than the edge of its domain.
+            raise InputError(f"The {self.name} raised {type(error).__name__}: {error}") from error
+        self._times.append(time.perf_counter() - began)
+        if isinstance(result, float) and self.count == 1:
+            return result
+        if isinstance(result, complex):  # Python's answer to a root of a negative number
+            return math.nan
+        values = as_floats([] if result is None else result, f"The {self.name}")
+        if values.size != self.count:
+            wanted = "one number" if self.count == 1 else f"{self.count} numbers"
+            raise InputError(f"The {self.name} must return {wanted}, and returned {values.size}.")
+        return values.ravel()
