@@ -40,11 +40,23 @@ async def deep_networks(server: Server, students: int = 30) -> None:
     usual = median(await work(server, 3000, 40, 0.1))
     light = asyncio.create_task(work(server, 3001, 40, 0.2))
     times = await asyncio.gather(*(open_depth(server, seed) for seed in range(200, 200 + students)))
-    row("Thirty open `/depth`, each with their own seed: the first, against a lone visit", min(times), lone, "ms", "0.33x")
+    row(
+        "Thirty open `/depth`, each with their own seed: the first, against a lone visit",
+        min(times),
+        lone,
+        "ms",
+        "0.33x",
+    )
     row("The last, against thirty lone visits", max(times), students * lone, "ms", "0.77x")
     row("A light visitor meanwhile, against their usual", median(await light), usual, "ms", "0.2x")
     await asyncio.gather(*(ask_and_leave(server, seed) for seed in range(300, 300 + students)))
-    row("The next, after thirty ask and leave, against a lone visit", await open_depth(server, 400), lone, "ms", "0.5x")
+    row(
+        "The next, after thirty ask and leave, against a lone visit",
+        await open_depth(server, 400),
+        lone,
+        "ms",
+        "0.5x",
+    )
 
 
 def uploads(browser: Browser, server: Server, students: int = 20) -> None:
@@ -63,8 +75,16 @@ def uploads(browser: Browser, server: Server, students: int = 20) -> None:
                 page.locator(PLAYER).get_by_text(f"dose{student}").first.wait_for()
                 peak = max(peak, process.memory_info().rss / 1e6)
     time.sleep(300)
-    row("Twenty upload 38 MB each: the server's peak memory, against its bound", peak, idle + 1412, "MB", "1x")
-    row("Five minutes after they leave, against before they came", process.memory_info().rss / 1e6, idle, "MB", "near 1x")
+    row(
+        "Twenty upload 38 MB each: the server's peak memory, against its bound", peak, idle + 1412, "MB", "1x"
+    )
+    row(
+        "Five minutes after they leave, against before they came",
+        process.memory_info().rss / 1e6,
+        idle,
+        "MB",
+        "near 1x",
+    )
 
 
 def workbooks(count: int = 20) -> None:

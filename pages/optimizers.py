@@ -22,9 +22,9 @@ def show(here: ui.Visit[RaceSettings]) -> None:
         if where.landscape == "bowl":
             ui.number(here, "condition", step=5.0)
         if where.landscape == "typed":
-            ui.typed(here, "formula", help="Such as x^2 + 3y^2, sin(x)cos(y) or |x| + |y|.")
-            ui.point(here, "x_range", ["x from", "x to"])
-            ui.point(here, "y_range", ["y from", "y to"])
+            ui.typed(here, "formula", help="Such as x^2 + 3y^2, (w - 1)^2 + |b| or np.sin(x[0]) * x[1].")
+            for key, name in zip(("x_range", "y_range"), where.surface().names, strict=True):
+                ui.point(here, key, [f"{name} from", f"{name} to"])
         if where.landscape == "fit":
             ui.line_data(here)
             ui.toggle(here, "standardise")

@@ -61,7 +61,7 @@ def best_rate(sweep: Sweep) -> float:
 @np.errstate(all="ignore")
 def suggestion(sweep: Sweep) -> Suggestion:
     """The small rate gets about two thirds of the way, and the large one fails slowly enough to be followed."""
-    steps, sizes = sweep.method.steps, scale(sweep)
+    steps, sizes, quadratic = sweep.method.steps, scale(sweep), sweep.problem.quadratic
     limit = sizes.limits[0]
     past_the_limit = rounded(limit * (1 + min(0.5, max(0.02, 2 / steps))), 3)
     larger = [past_the_limit, *(rounded(factor * limit, 2) for factor in _ABOVE_THE_LIMIT)]
@@ -74,6 +74,8 @@ def suggestion(sweep: Sweep) -> Suggestion:
     if not sizes.has_minimum:  # the quickest rate would be the largest, so take one that keeps to the picture
         step_limit = math.inf if sweep.problem.is_convex else sizes.distance / 3 / (sizes.gradient or 1)
         good = rounded(min(limit / 2, step_limit), 1)
+    elif quadratic and sweep.has_closed_form and outcomes.arrivals.min() > steps:
+        good = rounded(0.9 * quadratic.best_rate, 2)  # none arrives in time, so take a quick, safe one
     else:
         allowed = np.arange(len(trial.rates)) >= len(larger)
         arriving = allowed & np.isfinite(outcomes.arrivals)
@@ -102,9 +104,11 @@ def lowest(trial: Sweep, outcomes: Outcomes, allowed: Flags) -> Indices:
 def watchable(trial: Sweep, outcomes: Outcomes, runs: Indices) -> int:
     """Of these runs, a slow one that still arrives in good time. The quickest may leave nothing to see."""
     steps, arrivals = trial.method.steps, outcomes.arrivals[runs]
+    # The closed form tries every two-digit rate. A coarser list needs more slack to hold a round one.
+    share, digits = (2 / 3, 2) if trial.has_closed_form else (3 / 4, 1)
     fewest = arrivals.min()
-    deadline = min(steps, max(0.75 * min(steps, 100), 1.5 * fewest)) if fewest <= steps else 1.1 * fewest
-    return _roundest(trial.rates, runs[arrivals <= deadline], trial.rates)
+    deadline = min(steps, max(share * min(steps, 100), 1.5 * fewest)) if fewest <= steps else 1.1 * fewest
+    return _roundest(trial.rates, runs[arrivals <= deadline], trial.rates, digits)
 
 
 @np.errstate(all="ignore")
@@ -172,9 +176,9 @@ def round_rates(low: float, high: float, leading: ArrayLike) -> Array:
     return np.asarray(rates[(low <= rates) & (rates <= high)])
 
 
-def _roundest(rates: Array, runs: Indices, tiebreak: Array) -> int:
-    """The run whose rate has the fewest digits, and of those the one with the least `tiebreak`."""
+def _roundest(rates: Array, runs: Indices, tiebreak: Array, free_digits: int = 1) -> int:
+    """The run whose rate has the fewest digits beyond the free ones, and of those the one with the least `tiebreak`."""
     leading = rates[runs] / 10 ** np.floor(np.log10(rates[runs]))
     shifted = leading[:, None] * 10.0 ** np.arange(15)
     digits = (np.abs(shifted - shifted.round()) <= 1e-14 * shifted).argmax(axis=1)
-    return int(runs[np.lexsort([tiebreak[runs], digits])[0]])
+    return int(runs[np.lexsort([tiebreak[runs], np.maximum(digits + 1, free_digits)])[0]])

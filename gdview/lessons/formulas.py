@@ -10,11 +10,7 @@ from gdcore.arrays import Array, norm
 
 @lru_cache(maxsize=128)
 def formula(text: str, size: int) -> Formula:
-    """In one variable, x or w, or else in x and y."""
-    parsed = Formula(text, variables=("x", "y")) if size == 2 else Formula(text)
-    if parsed.size > size:
-        raise InputError("This page takes a formula in one variable, x or w.")
-    return parsed
+    return Formula(text, size=size)
 
 
 def has_footing(problem: Formula, points: Array) -> Array:

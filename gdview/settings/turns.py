@@ -52,12 +52,14 @@ class Turn:
         self.queues, self._report, self._queue = queues, report, queues.quick
         self.began = float("inf")
         self.can_restart = False
+        self._effort = 0
 
     def expect(self, effort: int) -> None:
-        """Called before work that will take about so many nanoseconds."""
+        """Called before work that will take about so many nanoseconds. The clock would count others' work too."""
+        self._effort += effort
         if self._queue is self.queues.slow:
             self._report(0)
-        elif time.monotonic() - self.began + effort / 1e9 > QUICK:
+        elif self._effort / 1e9 > QUICK:
             if self.can_restart and self.queues.slow:
                 raise _RestartError
             self.wait_in(self.queues.slow)

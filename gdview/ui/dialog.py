@@ -6,7 +6,7 @@ from typing import Any
 
 from gdcore import InputError
 from gdcore.numerals import exact
-from gdcore.tables import SEPARATORS, Table
+from gdcore.tables import SEPARATORS, Ambiguous, Table
 from gdview.ui import controls
 from gdview.ui.elements import Dialog, Field, add, group, table, text
 from gdview.visit.drafts import Draft, Reading, tally
@@ -25,6 +25,8 @@ GUESSES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "decimal": ("Decimal mark", {".": "point", ",": "comma"}),
     "header": ("Header row", {True: "yes", False: "no"}),
     "day_first": ("Dates", {True: "day first", False: "month first"}),
+    "month_year": ("Jan-05 is", {True: "January 2005", False: "5 January"}),
+    "row_names": ("Row names", {True: "yes", False: "no"}),
 }
 Change = Callable[[Draft, Visit[Any], Any], Draft]
 
@@ -55,7 +57,9 @@ def _show(again: Callable[[], Visit[Any]]) -> bool:
     _sources(visit, reading)
     # Each part has a box that is always there, so that a message does not move the fields below it.
     with group("box"):
-        if error:
+        if isinstance(error, Ambiguous):
+            _ask(visit, error)
+        elif error:
             text(f"{error} The lesson keeps the data that it had.", "complaint")
     with group("row"):
         controls.button(visit, "Fit this data", _fit if selection else None, "primary")
@@ -67,6 +71,23 @@ def _show(again: Callable[[], Visit[Any]]) -> bool:
         if draft.source and draft.form != "cells":
             _corrections(visit, reading)
     return True
+
+
+def _ask(visit: Visit[Any], error: Ambiguous) -> None:
+    """Both readings, each beside the button that chooses it."""
+    text(f"{error.question} Which is right?", "complaint")
+    for reading in error.readings:
+        with group("row"):
+            controls.button(visit, reading.label, partial(_changing, _answered, reading.hints), "primary")
+            text(reading.example)
+
+
+def _answered(draft: Draft, _: object, hints: Mapping[str, Any]) -> Draft:
+    return draft.changed(hints=draft.hints | dict(hints))
+
+
+def _changing(change: Change, value: object, visit: Visit[Any]) -> None:
+    change(_draft(visit).read(visit.tab).draft, visit, value).keep(visit.tab, visit.data_kind)
 
 
 def refit(visit: Visit[Any], draft: Draft) -> Mapping[str, object]:
@@ -111,15 +132,7 @@ def _field(
 ) -> None:
     """A field whose value goes to `change`, which returns the new draft."""
     send = visit.sender()
-
-    def on_change(entered: object) -> None:
-        send(
-            lambda here: change(_draft(here).read(here.tab).draft, here, entered).keep(
-                here.tab, here.data_kind
-            )
-        )
-
-    add(Field(kind, f"dialog.{key}", label, value, on_change, **more))
+    add(Field(kind, f"dialog.{key}", label, value, lambda new: send(partial(_changing, change, new)), **more))
 
 
 def _load(draft: Draft, visit: Visit[Any], given: Any) -> Draft:
@@ -130,7 +143,7 @@ def _sources(visit: Visit[Any], reading: Reading) -> None:
     pasted = (visit.tab.file(reading.draft.pasted) or b"") if reading.draft.pasted else b""
     with group("tabs", tabs=["Upload", "Paste", "Type"]):
         with group("tab", "Upload"):
-            _field(visit, "file", "file", "CSV, TSV, text, xlsx, xls or ods", None, _load)
+            _field(visit, "file", "file", "CSV, TSV, text, ARFF, xlsx, xls or ods", None, _load)
             text("Inside another site’s page a browser may block uploads. Pasting always works.", "caption")
         with group("tab", "Paste"):
             _field(

@@ -120,7 +120,7 @@ def verdicts(visit: Visit[Any]) -> None:
 
 def formula(problem: Formula) -> None:
     """The loss, typeset, and its exact derivatives."""
-    d = "d" if problem.size == 1 else r"\partial "
-    slopes = zip(problem.variables, problem.gradient_latex, strict=True)
+    d = "d " if problem.size == 1 else r"\partial "
+    slopes = zip(problem.variables_latex, problem.gradient_latex, strict=True)
     lines = [f"L = {problem.latex}", *(rf"\frac{{{d}L}}{{{d}{name}}} = {slope}" for name, slope in slopes)]
     markdown("\n\n".join(f"$\\displaystyle {line}$" for line in lines))

@@ -65,7 +65,7 @@ class Draft(BaseModel):
         table, hints = self.read(tab).table, self.hints
         if self.form != "cells":
             understood = asdict(table.understood) if table and tuple(given) == table.names else {}
-            hints = {key: understood.get(key) for key in ("day_first", "missing")}
+            hints = {key: understood.get(key) for key in ("day_first", "month_year", "missing")}
             hints["decimal"] = "," if understood.get("decimal") == "," else self.hints.get("decimal")
         return self.changed(source=tab.keep(json.dumps(given).encode()), form="cells", hints=hints)
 

@@ -31,6 +31,7 @@ def test_a_student_commits_a_rate_watches_it_run_and_cannot_take_it_back(open_la
     lab.links("exercise", "line-step")
     lab.has(rates="")
     page.get_by_role("button", name="The largest rate").click()
+    lab.links("exercise", "largest-rate")
     lab.says("That is 1 / curvature")
     lab.says("1 of 20 answered, 0 right")
     expect(page.get_by_role("button", name="Commit and run")).to_have_count(0)

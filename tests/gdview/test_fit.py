@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from gdcore import InputError, Logistic
-from gdview import cli, fit
+from gdview import cli
+from gdview.cli import fit
 
 HOUSES = "size,price\n1,300\n2,500\n"
 

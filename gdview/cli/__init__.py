@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gdcore import InputError
-from gdview import fit
+from gdview.cli import fit
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -42,7 +42,3 @@ def serve(args: argparse.Namespace) -> None:
     from gdview.hosts.streamlit.launch import launch
 
     launch(args.host, args.port, args.no_browser)
-
-
-if __name__ == "__main__":
-    main()

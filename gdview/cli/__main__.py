@@ -1,0 +1,3 @@
+from gdview.cli import main
+
+main()
