@@ -7,7 +7,7 @@ def show(here: ui.Visit[batches.BatchSettings]) -> None:
     ui.lesson(
         here,
         "Batches",
-        "Purple is downhill for one batch; the other arrow is for all rows.",
+        "A step from a few rows is cheap, but noisy.",
         presets=batches.PRESETS,
     )
 
@@ -19,17 +19,18 @@ def show(here: ui.Visit[batches.BatchSettings]) -> None:
         else:
             ui.number(here, "steps", step=50)
         ui.schedule(here)
-        ui.toggle(here, "shuffle")
-        ui.number(here, "seeds")
-        ui.number(here, "seed")
         ui.line_data(here, seed=False)
-        ui.toggle(here, "standardise")
-        ui.loss(here)
-        ui.line_start(here, seed=False)
-        ui.suggestions(here)
+        with ui.more():
+            ui.toggle(here, "shuffle")
+            ui.number(here, "seeds")
+            ui.number(here, "seed")
+            ui.toggle(here, "standardise")
+            ui.loss(here)
+            ui.line_start(here)
+            ui.suggestions(here)
 
     ui.heading("What you are seeing")
-    ui.text(batches.legend(settings))
+    ui.text(batches.legend(settings), "prose")
     ui.heading("What happened")
     ui.verdicts(here)
     ui.heading("Three ways to take a step")
@@ -37,10 +38,10 @@ def show(here: ui.Visit[batches.BatchSettings]) -> None:
         "**Full batch** reads every row for each update. The path is smooth and settles exactly, but on a large "
         "table each update is expensive.\n\n"
         "**One row at a time**, or stochastic descent, updates after every row, and so gets near the minimum "
-        "within a fraction of one pass. Each row pulls towards the lines through itself, so at a constant rate "
-        "it hovers at a *noise floor* until the rate decays, unless one line fits every row.\n\n"
+        "after seeing only some of the rows. But each row pulls the line towards itself, so the ball keeps wandering "
+        "around the minimum. That is the *noise floor*, and a schedule that lowers the rate calms it.\n\n"
         "**A mini-batch** averages a few rows. That cuts the noise, and suits hardware that works on many rows "
         "at once, which is why it is the usual choice. It adds a batch size to choose.\n\n"
-        "An *epoch* uses every row once, so its last batch may be short. Counting updates flatters the full "
-        "batch; counting **rows seen** compares equal work."
+        "An *epoch* uses every row once, so its last batch may be short. An update of the full batch costs far more "
+        "than the others, so count **rows seen** to compare equal work."
     )

@@ -24,11 +24,12 @@ def show(here: ui.Visit[ClassifySettings]) -> None:
             ui.number(here, "size", step=50)
             ui.number(here, "seed")
         ui.own_data(here)
-        ui.toggle(here, "standardise")
         ui.number(here, "l2", step=0.01)
         ui.number(here, "steps", step=50)
-        ui.point(here, "start", [f"Start {name}" if len(names) < 3 else name for name in names])
-        ui.suggestions(here)
+        with ui.more():
+            ui.toggle(here, "standardise")
+            ui.point(here, "start", [f"Start {name}" if len(names) < 3 else name for name in names])
+            ui.suggestions(here)
 
     ui.heading("What happened")
     ui.verdicts(here)
@@ -37,15 +38,15 @@ def show(here: ui.Visit[ClassifySettings]) -> None:
     ui.heading("What is different here")
     ui.markdown(
         rf"""
-The model turns a line's value $z = w x + b$, the *logit*, into a probability $p = 1 / (1 + e^{{-z}})$. The log loss is
-the mean of $-\ln$ of the probability given to each row's own class, worked out from $z$ so that it never
-overflows. Its gradient is the mean of $(p - y)\,x$: error times $x$, as for a line. The L2 penalty adds
-$\tfrac{{\lambda}}{{2}} |w|^2$, and leaves the intercept alone.
+The model still works out a line's value, $z = w x + b$. It then squeezes that into a probability between 0 and 1,
+$p = 1 / (1 + e^{{-z}})$. The log loss is the mean of $-\ln$ of the probability given to each row's own class, so a
+confident mistake costs a lot. Its gradient is the mean of $(p - y)\,x$: error times $x$, just as for a line.
+The L2 penalty adds $\tfrac{{\lambda}}{{2}} |w|^2$ to the loss, and leaves the intercept alone.
 
-The curvature now changes from place to place, so **no single rate is the limit**. Below {upper_bound(problem.safe_rate)}
-every step goes down here; above that, a rate may do better or may bounce.
+This loss is steeper in some places than in others, so **no single rate is the limit**. Below
+{upper_bound(problem.safe_rate)} every step goes down here. Above that, a rate may do better, or may bounce for ever.
 
-With two features there are three parameters. The solid line is then the boundary, the dashed ones are
-probabilities of 10% and 90%, and the ground is a *slice* at one intercept, with the path laid on it.
+With two features there are three parameters, which is one too many to draw. So the ground is a *slice* of the loss at
+one intercept, with the path laid on it. The loss curve is always the true one.
 """
     )

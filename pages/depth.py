@@ -14,16 +14,16 @@ def show(here: ui.Visit[depth.DepthSettings]) -> None:
         for remedy in cases.REMEDIES:
             ui.toggle(here, remedy)
         ui.number(here, "depth")
-        for index, letter in enumerate("ABC"):
-            with ui.group("columns"):
+        ui.choice(here, "data", depth.DATA_SETS)
+        with ui.more():
+            for index, letter in enumerate("ABC"):
                 for key, (label, titles) in depth.PARTS.items():
                     value = getattr(settings, key)[index]
                     ui.choice(here, f"{key}.{index}", titles, label=f"{letter}: {label}", value=value)
-        ui.kind_and_recipe(here, "optimizer", OPTIMIZER_TITLES)
-        ui.number(here, "steps", step=50)
-        ui.choice(here, "data", depth.DATA_SETS)
-        ui.number(here, "seed")
-        ui.suggestions(here)
+            ui.kind_and_recipe(here, "optimizer", OPTIMIZER_TITLES)
+            ui.number(here, "steps", step=50)
+            ui.number(here, "seed")
+            ui.suggestions(here)
 
     if settings.remedies():
         ui.heading("Before and after")
@@ -32,8 +32,8 @@ def show(here: ui.Visit[depth.DepthSettings]) -> None:
     ui.verdicts(here)
     ui.heading("The gradient is a product")
     ui.markdown(
-        f"Each hidden layer has {WIDTH} units. By the chain rule, the error signal goes back from the output one "
-        "layer at a time, and each layer multiplies it by its weights and by its activation's slope. "
+        f"Each hidden layer has {WIDTH} units. The gradient is worked out backwards, from the output one "
+        "layer at a time, and each layer multiplies it by its weights and by the derivative of its activation. "
         "These are the factors before any step has been taken:"
     )
     ui.table(["", "From the output back to the first layer", "Product"], depth.products(here.lesson))

@@ -21,8 +21,8 @@ def show(here: ui.Visit[hill.HillSettings]) -> None:
     ui.verdicts(here)
     ui.heading("Why it works")
     ui.markdown(
-        f"The slope says which way is up, so the ball steps the other way: a **positive** slope moves *{name}* "
-        f"down, and a **negative** one moves it up. The step's length is the rate times the size of the slope. "
+        f"The gradient says which way is up, so the ball steps the other way: a **positive** gradient moves *{name}* "
+        f"down, and a **negative** one moves it up. The step's length is the rate times the size of the gradient. "
         "The rate never changes; near a minimum the ground levels out, and that alone shortens the steps.\n\n"
         "Switch the fog on to see what the algorithm sees. It never knows where the bottom is, "
         "or whether there is a deeper one elsewhere."

@@ -7,17 +7,18 @@ def show(here: ui.Visit[line.LineSettings]) -> None:
     ui.lesson(
         here,
         "Fitting a line",
-        "Drag w and b to fit it by eye, or watch descent do it.",
+        "Slide w and b to fit it by eye, or watch descent do it.",
         presets=line.PRESETS,
     )
 
     with ui.group("sidebar"):
         ui.line_data(here)
-        ui.toggle(here, "standardise")
-        ui.loss(here)
         ui.number(here, "steps", step=50)
-        ui.line_start(here)
-        ui.suggestions(here)
+        ui.toggle(here, "standardise")
+        with ui.more():
+            ui.loss(here)
+            ui.line_start(here)
+            ui.suggestions(here)
 
     ui.heading("Where the update comes from")
     mean, pull = (r"\frac{1}{2n}", r"\frac{1}{n}") if settings.line.half else (r"\frac{1}{n}", r"\frac{2}{n}")
@@ -28,8 +29,9 @@ squares{", halved" if settings.line.half else ""}:
 
 $\displaystyle L = {mean} \sum_i e_i^2$
 
-By the chain rule, a change in $w$ changes $e_i^2$ at the rate $2 e_i$ times $\partial e_i / \partial w = x_i$.
-For $b$ that last factor is $\partial e_i / \partial b = 1$:
+The gradient says how fast the loss changes with each parameter. It is written $\partial L / \partial w$ and
+$\partial L / \partial b$. Raising $w$ by 1 raises $e_i$ by $x_i$, and raising $b$ by 1 raises it by 1. The square
+$e_i^2$ changes $2 e_i$ times as fast as $e_i$ does, so:
 
 $\displaystyle \frac{{\partial L}}{{\partial w}} = {pull} \sum_i e_i \, x_i \qquad
 \frac{{\partial L}}{{\partial b}} = {pull} \sum_i e_i$
@@ -63,6 +65,7 @@ The two lines under the pictures are these formulas with the current step's numb
 
     ui.heading("Against the exact answer")
     ui.verdicts(here)
+    ui.text(settings.line.fit().remark, "prose")
     ui.table(["", "Units of x", "w", "b", "Loss"], line.comparison(settings, run))
 
     ui.heading("Run it yourself")

@@ -29,19 +29,19 @@ def show(here: ui.Visit[RaceSettings]) -> None:
             ui.line_data(here)
             ui.toggle(here, "standardise")
             ui.loss(here)
-        else:
-            ui.toggle(here, "log_height")
         ui.several(here, "kinds", OPTIMIZER_TITLES, label="Racers", value=settings.kinds())
         ui.number(here, "steps", step=50)
-        ui.point(here, "start", [f"Start {name}" for name in where.surface().names])
-        with ui.group("folded", "Racers’ settings"):
+        with ui.more():
+            ui.point(here, "start", [f"Start {name}" for name in where.surface().names])
             for index, racer in enumerate(settings.racers):
                 if vars(racer):
                     ui.markdown(f"**{names(settings.racers)[index]}**")
                     ui.recipe(here, f"racers.{index}", racer)
-        ui.schedule(here)
-        ui.typed(here, "clip", placeholder="no clipping")
-        ui.suggestions(here)
+            ui.schedule(here)
+            ui.typed(here, "clip", placeholder="no clipping")
+            if where.landscape != "fit":
+                ui.toggle(here, "log_height")
+            ui.suggestions(here)
 
     ui.heading("Who arrived")
     ui.table(["Racer", "Rate", "Arrived", "Ended at", "Loss"], race.results(here.lesson))

@@ -13,15 +13,16 @@ def show(here: ui.Visit[scaling.ScalingSettings]) -> None:
     with ui.group("sidebar"):
         ui.line_data(here)
         ui.segments(here, "shared", {False: "Each its own", True: "All one"})
-        ui.toggle(here, "equal")
+        ui.number(here, "steps", step=50)
+        with ui.more():
+            ui.toggle(here, "equal")
+            ui.loss(here)
+            ui.suggestions(here)
         if not here.settings.scalings.equal:
             ui.text(
                 "Each axis is now stretched to fit, which hides how narrow a valley is, and bends its angles.",
                 "caption",
             )
-        ui.loss(here)
-        ui.number(here, "steps", step=50)
-        ui.suggestions(here)
 
     ui.heading("What happened")
     ui.verdicts(here)
@@ -29,9 +30,10 @@ def show(here: ui.Visit[scaling.ScalingSettings]) -> None:
     ui.table(["", "Raw", "Centred", "Standardised"], scaling.facts(here.settings.scalings, here.lesson.runs))
     ui.heading("Why it matters")
     ui.markdown(
-        "The **condition number** is the loss's steepest curvature over its flattest. The steepest sets the "
-        "stability limit, and the flattest sets how slowly a stable rate creeps, so the steps needed grow in "
-        "proportion to it. Those above come from the closed form, not from running that long.\n\n"
+        "A valley curves sharply across, and gently along. The sharp direction sets the stability limit, so the rate "
+        "must be small. In the gentle direction that small rate barely moves the ball. The **condition number** says "
+        "how unequal the two curvatures are, and the steps needed grow in proportion to it. Those in the table come "
+        "from a formula, and not from running that long.\n\n"
         "**Centring** subtracts the mean of x, so that tilting the line no longer lifts it: the valley lines up "
         "with the axes. **Standardising** also divides by the standard deviation, which makes both curvatures "
         "equal. Each step goes at right angles to the contour under it, and only on a round bowl is that always the way "

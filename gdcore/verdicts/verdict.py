@@ -30,6 +30,10 @@ class Verdict:
         self.heading, self.reason = words.headline(self.cause, self.facts)
 
     @property
+    def went_well(self) -> bool:
+        return not self._rule.changes
+
+    @property
     def explanation(self) -> str:
         return words.explanation(self.cause, self.facts)
 

@@ -17,10 +17,11 @@ from gdcore.problems.layers import ACTIVATIONS, SCHEMES
 from gdcore.problems.quadratic import TOLERANCE
 from gdcore.verdicts.facts import RunFacts
 
-ARRIVES = f"Arrives within {TOLERANCE:.1%} of {{the_minimum}} at step {{arrived}}."
-JUMPS = "Jumps by up to {longest_step}, {pattern}."
-SCORE = "Ends {accuracy:%} right; loss {first_loss} to {last_loss}."
-SIGNAL = "Signal ×{gain:2} on its way back at first; {ending}."
+ARRIVES = "Reaches {the_minimum} at step {arrived}."
+STAYS = f"It then stays within {TOLERANCE:.1%} of its starting distance from there."
+JUMPS = "It jumps back and forth {pattern}, by up to {longest_step}."
+SCORE = "It ends {accuracy:%} right. The loss goes from {first_loss} to {last_loss}."
+SIGNAL = "At first the layers multiply the gradient by {gain:2}. {ending}."
 
 #: For each cause, a heading and one short line of numbers.
 HEADLINES = {
@@ -30,16 +31,22 @@ HEADLINES = {
     "local_minimum": ("Local minimum", ARRIVES),
     "no_gradient": ("No gradient", "At step {last_step} there is no gradient at {exit}."),
     "outside_domain": ("Off the edge", "Step {next_step} lands at {exit}, outside the domain."),
-    "past_the_limit": ("Too large", "{growth} stability limit is {limit}."),
+    "past_the_limit": (
+        "Too large",
+        "It overshoots by more each time, as the rate is above {whose} stability limit, {limit}.",
+    ),
     "blows_up": ("Too large", "{rise}."),
     "flat_ground": (
         "Near a {flat_ground}",
-        "Ends with a gradient of {gradient:2}, and a step of {last_length:2}.",
+        "By the end the gradient is only {gradient:2}, and a step only {last_length:2}.",
     ),
     "separable": ("No minimum", "{loss_change}, with no minimum to reach."),
     "unbounded": ("No minimum", "{loss_change}, with no minimum ahead."),
-    "noise": ("Noisy", "Ends up wandering about {late_distance:2} from the minimum."),
-    "at_the_limit": ("On the edge", "Bounces for ever: it is at the stability limit, {exact_limit}."),
+    "noise": ("Noisy", "It gets near, and then wanders about {late_distance:2} from the minimum."),
+    "at_the_limit": (
+        "On the edge",
+        "It bounces for ever, as the rate is just at the stability limit, {exact_limit}.",
+    ),
     "cannot_settle": ("Too large: bounces", JUMPS),
     "corner": ("Keeps bouncing", JUMPS),
     "bounces": ("Keeps bouncing", JUMPS),
@@ -59,28 +66,33 @@ HEADLINES = {
     "slow_to_learn": ("Slow to learn", SCORE),
     "exploding_gradient": ("Exploding", SIGNAL),
     "vanishing_gradient": ("Vanishing", SIGNAL),
-    "decayed_away": ("Decayed away", "The weights shrank until the signal fell to ×{last_gain:2}."),
+    "decayed_away": (
+        "Decayed away",
+        "The weights shrank until the layers multiplied the gradient by only {last_gain:2}.",
+    ),
     "thrown_about": ("Rate too large", "{rise}."),
-    "switched_off": ("Rate too large", "Its steps switch units off: the signal falls to ×{last_gain:2}."),
+    "switched_off": (
+        "Rate too large",
+        "Its steps switch units off, until the layers multiply the gradient by only {last_gain:2}.",
+    ),
 }
 
 RESTS = "It can rest at this minimum only at a rate below {limit}."
-VALLEY = "a valley {condition_number} times more curved across than along, so a stable rate creeps along it."
-PRODUCT = (
-    "Before any step, each layer multiplies the signal by about {factor:2} on its way back, making ×{gain:2}."
-)
+VALLEY = "a valley that curves {condition_number} times more sharply across than along. A rate that is safe across it creeps along it."
+PRODUCT = "Before any step, each layer multiplies the gradient by about {factor:2} on its way back, which makes {gain:2} in all."
 
 #: Never advice: that comes from a remedy, which has been run.
 EXPLANATIONS = {
-    "converged_zigzagging": "It overshoots on its way in, but by less each time.",
+    "converged": STAYS,
+    "converged_zigzagging": f"It overshoots on its way in, but by less each time. {STAYS}",
     "local_minimum": "The loss is {least_loss:4} here, but {lower_loss:4} at {lower_ground}.",
-    "past_the_limit": "{overflow}Each step overshoots by more than it corrects.",
-    "blows_up": "{overflow}Its steps overshoot by more than they correct.",
+    "past_the_limit": "{overflow}{growth}",
+    "blows_up": "{overflow}Its steps are so long that they land higher than they left.",
     "flat_ground": "The loss is nearly level here, so steps are short. But this is not a minimum.",
     "separable": "A boundary separates the classes{ties}. Scaling up its weights always lowers the loss further.",
     "unbounded": "{overflow}The loss keeps falling in this direction.",
-    "noise": "Each batch pulls towards its own best fit.",
-    "at_the_limit": "Each step overshoots by just as much as it corrects.",
+    "noise": "Each batch pulls towards the best fit for its own rows, and these differ.",
+    "at_the_limit": "Each step lands just as far past the minimum as it began before it.",
     "cannot_settle": RESTS,
     "too_large_to_settle": RESTS,
     "corner": "The minimum is a sharp corner, so the gradient does not shrink near it.",
@@ -97,7 +109,7 @@ EXPLANATIONS = {
     "healthy": PRODUCT,
     "recovered": f"{PRODUCT} It learns in spite of that.",
     "slow_to_learn": f"{PRODUCT} So the layers are not to blame.",
-    "exploding_gradient": f"{PRODUCT} The rate plays no part in that. By the end it is ×{{last_gain:2}}.",
+    "exploding_gradient": f"{PRODUCT} The rate plays no part in that. By the end the product is {{last_gain:2}}.",
     "vanishing_gradient": f"{PRODUCT} So almost none reaches the first layers.",
     "thrown_about": f"{{overflow}}{PRODUCT} That is no explosion, so the steps are to blame.",
 }
@@ -162,32 +174,34 @@ def _fields(template: str) -> list[tuple[str, Callable[[RunFacts], Any], str | N
 def _progress(run: RunFacts) -> str:
     first, last = run.distances.item(0), run.distances.item(-1)
     if last > first:
-        return f"Ends {apart(last, first)} from the minimum, up from {apart(first, last)}."
+        return f"Its distance from the minimum grows from {apart(first, last)} to {apart(last, first)}."
     share = 1 - last / (first or 1)
     percent = math.floor(1000 * share) / 10 if share > 0.99 else round(100 * share)  # never 100%
-    covered = f"Covers {percent}% of the distance" if percent else "Barely gets closer"
-    if run.steps_needed is None:
-        return f"{covered} in {counted(run.method.steps, 'step')}."
-    return f"{covered}: needs {counted(run.steps_needed - run.method.steps, 'more step')}."
+    covered = f"has covered {percent}% of the distance" if percent else "is barely closer"
+    needs = (
+        f" It needs {counted(run.steps_needed - run.method.steps, 'more step')}." if run.steps_needed else ""
+    )
+    return f"After {counted(run.method.steps, 'step')} it {covered}.{needs}"
 
 
 def _loss_change(run: RunFacts) -> str:
     first, last = run.losses[[0, -1]]
     if brief(first) == brief(last):
         return f"The loss stays at about {brief(last)}"
-    return f"Loss {'falls' if last < first else 'rises'} from {brief(first)} to {brief(last)}"
+    return f"The loss {'falls' if last < first else 'rises'} from {brief(first)} to {brief(last)}"
 
 
 def _rise(run: RunFacts) -> str:
     """The greatest rise in the loss."""
     top = int((run.losses - np.minimum.accumulate(run.losses)).argmax())
     low, high = run.losses[: top + 1].min(), run.losses[top]
-    return f"Loss rises from {apart(low, high)} to {apart(high, low)}" if top else "The loss blows up"
+    return f"The loss rises from {apart(low, high)} to {apart(high, low)}" if top else "The loss blows up"
 
 
 def _growth(run: RunFacts) -> str:
     factor = apart(2 * (run.rate / run.limit) - 1, 1)
-    return f"Error grows ×{factor} a step: the" if run.method.is_plain else "This optimizer’s"
+    each = f"Each step lands on the far side of the minimum, and {factor} times as far from it in the steepest direction."
+    return each if run.method.is_plain else "It swings across the minimum, wider and wider."
 
 
 PHRASES: dict[str, Callable[[Any], Any]] = {
@@ -195,6 +209,7 @@ PHRASES: dict[str, Callable[[Any], Any]] = {
     "loss_change": _loss_change,
     "rise": _rise,
     "growth": _growth,
+    "whose": lambda run: "the" if run.method.is_plain else "this optimizer’s",
     "the_minimum": lambda run: "the minimum" if run.problem.is_convex else "a minimum",
     "next_step": lambda run: run.last_step + 1,
     "first_loss": lambda run: run.losses[0],
@@ -202,12 +217,12 @@ PHRASES: dict[str, Callable[[Any], Any]] = {
     "lower_loss": lambda run: float(run.problem.loss(run.lower_ground)),
     "longest_step": lambda run: run.step_lengths.max(),
     "last_length": lambda run: run.step_lengths[-1],
-    "pattern": lambda run: f"in a cycle of {run.period} steps" if run.period else "and does not settle",
+    "pattern": lambda run: f"in a cycle of {run.period} steps" if run.period else "without settling",
     "limit": lambda run: upper_bound(run.limit, run.rate),
     "exact_limit": lambda run: brief(run.limit, 6),
     "stable_rates": lambda run: _filled("Any rate below {limit} is stable." * run.limit_is_exact, run),
     "overflow": lambda run: f"The numbers overflowed after step {run.last_step:,}. " * run.cut_short,
-    "ending": lambda run: "then it overflows" if run.cut_short else f"ends {run.accuracy:.0%} right",
+    "ending": lambda run: "Then it overflows" if run.cut_short else f"It ends {run.accuracy:.0%} right",
     "ties": lambda run: (
         f", but for {counted(rows, 'row')} on it" if (rows := len(run.problem.overlap)) else ""
     ),

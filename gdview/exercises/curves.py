@@ -39,22 +39,22 @@ def one_step(random: RandomState) -> Question:
     curve = _parabola(random)
     rate = rounded(between(random, 0.1, 0.35, 0.05) * curve.limit, 1)
     (run,) = runs(settings := curve.at(rate, steps=20, at=0))
-    (before, after), slope = run.params[:2, 0], run.details["gradient"][0, 0]
+    (before, after), gradient = run.params[:2, 0], run.details["gradient"][0, 0]
     return Numeric(
         settings=settings,
         text=f"{curve.words} The rate is {exact(rate)}. Where is x after one step?",
         label="x after one step",
         answer=after,
         slips={
-            "That is a step uphill: subtract rate × slope, and mind the slope’s own sign.": 2 * before
+            "That is a step uphill: subtract rate × gradient, and mind the gradient’s own sign.": 2 * before
             - after,
             "The 2 is missing: the derivative of u² is 2u.": (before + after) / 2,
-            "The rate is missing: the step is rate × slope.": before - slope,
+            "The rate is missing: the step is rate × gradient.": before - gradient,
             "That is the change in x. Add it to the start.": after - before,
-            "That steps by the loss, where it should step by the slope.": before - rate * run.losses[0],
+            "That steps by the loss, where it should step by the gradient.": before - rate * run.losses[0],
         },
-        why=f"The slope at the start is {brief(slope, 5)}, and a step goes against it: new x = x − rate × slope = "
-        f"{brief(before)} − {exact(rate)} × ({brief(slope, 5)}) = {brief(after, 5)}.",
+        why=f"The gradient at the start is {brief(gradient, 5)}, and a step goes against it: new x = x − rate × gradient = "
+        f"{brief(before)} − {exact(rate)} × ({brief(gradient, 5)}) = {brief(after, 5)}.",
     )
 
 
@@ -62,7 +62,7 @@ def step_length(random: RandomState) -> Question:
     curve, later = _parabola(random), random.randint(3, 7)
     rate = rounded(between(random, 0.16, 0.24, 0.01) * curve.limit, 2)
     (run,) = runs(settings := curve.at(rate, steps=20))
-    lengths, slopes, rates = (
+    lengths, gradients, rates = (
         np.abs(run.details[key][[0, later - 1]]).ravel() for key in ("move", "gradient", "rate")
     )
     shorter = lengths[1] < lengths[0]
@@ -72,12 +72,12 @@ def step_length(random: RandomState) -> Question:
         f"How does step {later} compare with step 1?",
         options={
             "Shorter, because the rate has fallen": shorter and rates[1] < rates[0],
-            "Shorter, because the slope has eased": shorter and slopes[1] < slopes[0],
+            "Shorter, because the gradient has shrunk": shorter and gradients[1] < gradients[0],
             "Just as long, because the rate is fixed": lengths[1] == lengths[0],
             "Longer, because the ball gathers speed": lengths[1] > lengths[0],
         },
-        why=f"A step’s length is the rate times the size of the slope. The rate stays at {exact(rate)}, but the "
-        f"slope eases from {brief(slopes[0])} to {brief(slopes[1])}, so step 1 is {brief(lengths[0])} long and "
+        why=f"A step’s length is the rate times the size of the gradient. The rate stays at {exact(rate)}, but the "
+        f"gradient shrinks from {brief(gradients[0])} to {brief(gradients[1])}, so step 1 is {brief(lengths[0])} long and "
         f"step {later} only {brief(lengths[1])}.",
     )
 

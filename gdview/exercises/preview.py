@@ -39,4 +39,4 @@ def _start(name: str, settings: Settings, still: str, channels: tuple[str, str])
 def _still(name: str, still: Still, place: Mapping[str, Array | Indices]) -> Lesson:
     panel = Panel(name, "start", [Mark("trail", list(place))] if place else [], main=True)
     track = Track("", "", "", "", {"step": np.zeros(1), **place})
-    return Lesson(Scenery({"start": still}, [Card([0], [panel])]), [track], [], 0)
+    return Lesson(Scenery({"start": still}, [Card([], [panel])], clock=""), [track], [], 0)

@@ -8,7 +8,7 @@ from pydantic import Field
 from gdview.exercises import EXERCISES, pose
 from gdview.exercises.preview import preview
 from gdview.exercises.questions import Question
-from gdview.lessons.catalogue import Entry
+from gdview.lessons.catalogue import PRACTICE, Entry
 from gdview.settings.fields import Seed, one_of
 from gdview.settings.records import Settings
 
@@ -33,4 +33,6 @@ class ExerciseSettings(Settings):
         return pose(self.exercise, self.seed)
 
 
-EXERCISES_PAGE = Entry("Exercises", ExerciseSettings, lambda settings: preview(settings.question.settings))
+EXERCISES_PAGE = Entry(
+    "Exercises", ExerciseSettings, lambda settings: preview(settings.question.settings), section=PRACTICE
+)

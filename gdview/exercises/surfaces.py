@@ -111,7 +111,7 @@ def zero_gradient(random: RandomState) -> Question:
             "Where the ground falls away on every side": not rises.any(),
         },
         why=f"It stops at {_point(end.round(3))}, a saddle: lowest along x, but highest along y. The loss there is "
-        f"{brief(loss)}, against {brief(least)} at the stars. On the line y = 0 there is no slope in y, so nothing "
+        f"{brief(loss)}, against {brief(least)} at the stars. On the line y = 0 the gradient has no part along y, so nothing "
         "ever pushes the ball off it. A zero gradient means level ground, and no more.",
     )
 
@@ -134,7 +134,7 @@ def another_start(random: RandomState) -> Question:
             "Nowhere: it never comes to rest": not arrived,
         },
         why=f"It ends at {_point(now)}. This loss has {len(settings.where.surface().minima)} minima, all equally low, and "
-        "descent follows the local slope to one of them. Each colour on the map is the set of starts that share "
+        "descent follows the gradient to one of them. Each colour on the map is the set of starts that share "
         "an end. Click the map to try another.",
     )
 

@@ -18,7 +18,8 @@ from gdcore.sweeps import MAX_STEPS
 from gdcore.verdicts.remedies import Remedy
 from gdview.lessons.line_fit import CAPTION, Fit, FitSwitches, Line
 from gdview.scene import panels
-from gdview.scene.records import Axis, Board, Card, Lesson, Mark, Scenery, Track
+from gdview.scene.bowl import Bowl
+from gdview.scene.records import Axis, Board, Card, Lesson, Mark, Panel, Scenery, Still, Track
 from gdview.scene.tracks import tracks_of
 from gdview.settings.cache import cached
 from gdview.settings.fields import Steps, within
@@ -59,6 +60,8 @@ class BatchSwitches(FitSwitches):
 
 
 class BatchSettings(Settings):
+    opening = "axis=log"  # on which each run's noise floor can be seen
+
     line: Line
     length: Length
     sampling: Sampling
@@ -73,10 +76,7 @@ class BatchSettings(Settings):
         return [self.rows, min(self.batch, self.rows), 1]
 
     def suggest(self) -> list[float]:
-        """One rate for all three, well below the limit: a single row can be far more curved than the mean."""
-        return [
-            min(self.line.suggestion(100).good, rounded(self.line.fit().problem.stability_limit / 20, 1))
-        ] * 3
+        return [_rate(self.line)] * 3
 
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
         if (
@@ -152,12 +152,12 @@ def _descend(
 
 @np.errstate(all="ignore")
 def _inside(fit: Fit, run: Run) -> dict[str, Array]:
-    """Each update's rows, its own loss and contour, and its way downhill beside that of all the rows."""
+    """Each update's rows, its own contour, and its way downhill beside that of all the rows."""
     problem, params = fit.problem, run.params
     channels = _arrow("all", fit, params, problem.gradient(params))
     if not run.method.batch_size:
-        return channels | {"lit_x": fit.points[0][None], "lit_y": fit.points[1][None]}
-    gradient, loss = run.details["gradient"], run.details["batch_loss"]
+        return channels
+    gradient = run.details["gradient"]
     # A short last batch repeats its rows, to fill the array.
     lit = np.array([np.resize(rows, min(run.method.batch_size, MOST_LIT)) for rows in run.batch_rows])
     units = 1 / np.sqrt(np.diag(problem.hessian))
@@ -169,7 +169,7 @@ def _inside(fit: Fit, run: Run) -> dict[str, Array]:
         "ring_x": ring[..., 0],
         "ring_y": ring[..., 1],
     }
-    return channels | _arrow("batch", fit, params, gradient) | {"batch_loss": loss}
+    return channels | _arrow("batch", fit, params, gradient)
 
 
 def _stretch(fit: Fit) -> float:
@@ -185,16 +185,33 @@ def _arrow(name: str, fit: Fit, params: Array, gradient: Array) -> dict[str, Arr
 def legend(settings: BatchSettings) -> str:
     lit = f" (the first {MOST_LIT} of them)" if settings.sizes()[1] > MOST_LIT else ""
     return (
-        f"Purple is the current batch: its rows{lit}, its own contour through the ball, and its way downhill. "
-        f"The other arrow is downhill for all the rows. Both are minus the gradient, times "
-        f"{brief(_stretch(settings.line.fit()))}. The bold loss curve is for all the rows. Faint behind it are the "
-        "other seeds and, on the linear axis, each batch's own loss, which can lie below the minimum."
+        "The black arrow is downhill for the current batch, and the dashed line is that batch’s own contour through "
+        f"the ball. The grey arrow is downhill for all the rows. Both are minus the gradient, times "
+        f"{brief(_stretch(settings.line.fit()))}. Among the data, a batch’s rows{lit} take the colour of their run. "
+        "The bold loss curves are for all the rows, and any faint ones are for other seeds."
+    )
+
+
+def _rate(line: Line) -> float:
+    """Well below the limit: a single row can be far more curved than the mean."""
+    return min(line.suggestion(100).good, rounded(line.fit().problem.stability_limit / 20, 1))
+
+
+def _close_up(line: Line) -> Still:
+    """The contours near the minimum. At the suggested rate, they hold about twice the wandering of single rows."""
+    problem, start = line.fit().problem, line.start_point()
+    noise = (
+        _rate(line) * problem.least_loss * np.trace(problem.hessian) / 2
+    )  # the excess loss that it settles at
+    share = np.sqrt(3 * noise / (problem.excess(start) or np.inf)).clip(0.05, 0.5)
+    return Bowl(problem, problem.minimum + share * (start - problem.minimum), close=True).contours(
+        ", close up"
     )
 
 
 @cached
 def _scenery(line: Line, length: Length) -> Scenery:
-    picture, by_rows = line.picture(), length.clock == "rows"
+    picture, close_up, by_rows = line.picture(), _close_up(line), length.clock == "rows"
     clock = Axis("epochs", 0, length.epochs) if by_rows else Axis.clock(length.steps, "update")
     others = [f"seed{other}_" for other in range(1, length.seeds)]
 
@@ -202,29 +219,41 @@ def _scenery(line: Line, length: Length) -> Scenery:
         def ghosts(*at: str) -> list[Mark]:
             return [Mark("ghost", [seed + key for key in at], track) for seed in others]
 
-        batch = Mark("dashes", ("ring_x", "ring_y"), track, "slope", hold=True)
+        ring = Mark("dashes", ("ring_x", "ring_y"), track, "muted", hold=True)
         arrows = [
-            replace(batch, kind="arrow", at=("all_x", "all_y"), colour="ink"),
-            replace(batch, kind="arrow", at=("batch_x", "batch_y"), label="batch"),
+            replace(ring, kind="arrow", at=("all_x", "all_y"), colour="data"),
+            replace(ring, kind="arrow", at=("batch_x", "batch_y"), colour="ink"),
         ]
         solid, flat = picture.surface.panels([track], CAPTION)
+        star, trail = flat.marks
+        window = Mark("dashes", _outline(close_up), colour="data")
+        near = [*ghosts("x", "y"), ring, star, replace(trail, label="on its way"), *arrows]
         ground = [
             replace(solid, marks=[*ghosts("x", "y", "height"), *solid.marks]),
-            replace(flat, marks=[*ghosts("x", "y"), *flat.marks, batch, *arrows]),
+            replace(flat, marks=[*ghosts("x", "y"), window, star, trail]),
+            Panel("Close to the minimum", "close-up", near),
         ]
-        data = picture.data_panel(track, under=[replace(batch, kind="lit", at=("lit_x", "lit_y"))])
-        loss = panels.loss_panels([track], against="epoch" if by_rows else "step", ghosts=["batch_", *others])
         tally = Board(
             "Cost so far",
-            [["update {update:6}", "epoch {epoch:3}", "rate {rate:3}"]],
-            [36, 32, 32],
+            [["update {update:6}", "epoch {epoch:2}", "rate {rate:2}"]],
+            [35, 35, 30],
             track=track,
         )
-        return Card([track], [*ground, data, *loss], [tally])
+        return Card([track], ground, [tally])
 
+    lit = [Mark("lit", ("lit_x", "lit_y"), track, hold=True) for track in (1, 2)]
+    losses = panels.loss_panels(range(3), against="epoch" if by_rows else "step", ghosts=others)
     return Scenery(
-        picture.stills(clock),
+        picture.stills(clock) | {"close-up": close_up},
         [card(track) for track in range(3)],
         [panels.VIEW, panels.AXIS],
         clock="rows seen" if by_rows else "update",
+        shared=[picture.data_panel(0, 1, 2, under=lit), *losses],
+        caption="The lower pictures magnify the dashed square. The black arrow is downhill for one batch. "
+        "The fewer its rows, the more it strays from ★.",
     )
+
+
+def _outline(still: Still) -> tuple[Array, Array]:
+    x, y = still.axes
+    return np.array([x.low, x.high, x.high, x.low, x.low]), np.array([y.low, y.low, y.high, y.high, y.low])

@@ -8,7 +8,6 @@ import numpy as np
 from pydantic import Field
 
 from gdcore import Network, Run
-from gdcore.arrays import Array
 from gdcore.data import datasets
 from gdcore.data.datasets import Dataset
 from gdcore.network import cases
@@ -16,11 +15,12 @@ from gdcore.network.cases import CASES, Case
 from gdcore.numerals import brief
 from gdcore.problems.layers import ACTIVATIONS, SCHEMES
 from gdcore.problems.network import MAX_DEPTH
+from gdcore.verdicts.network_facts import LOPSIDED
 from gdcore.verdicts.remedies import Remedy
 from gdview.lessons.depth_remedies import REMEDIES
 from gdview.lessons.methods import example_rate
-from gdview.scene import figures, labelled
-from gdview.scene.records import LETTERS, Axis, Board, Card, Lesson, Mark, Panel, Scenery, Still, Track
+from gdview.scene import figures, labelled, panels
+from gdview.scene.records import LETTERS, Axis, Card, Lesson, Mark, Panel, Scenery, Still, Track
 from gdview.scene.tracks import tracks_of
 from gdview.settings.cache import cached
 from gdview.settings.fields import Listed, Seed, within
@@ -31,7 +31,7 @@ DATA_SETS = {"moons": "Moons", "circles": "Circles"}
 PRESETS = {
     "Batch norm": "batch_norm=true",
     "Better weights": "initial=true",
-    "Clipping": "activations=sigmoid,tanh,relu&clip=true",
+    "ReLU, clipped": "activations=sigmoid,tanh,relu&clip=true",
     "Or just the rate?": "activations=tanh,tanh,tanh&weights=xavier,xavier,large&rates=0.005,2,0.00001",
 }
 #: What each network has a choice of: a label, and the options' titles.
@@ -41,7 +41,8 @@ PARTS = {
 }
 MOST_STEPS = 1000
 FRAMES = 32
-CELLS = 22  # along each side of the map of decision regions
+CELLS = 26  # along each side of the map of decision regions
+LOGITS = 8  # the map's bytes tell logits apart up to about this size, so that its edge can be interpolated
 
 
 Activation = Annotated[str, Field(pattern=f"^({'|'.join(ACTIVATIONS)})$")]
@@ -120,15 +121,16 @@ def train(settings: DepthSettings) -> Lesson:
             )  # either may overflow first
             earlier[: len(then.channels[name])] = then.channels[name][: len(run.steps)]
         tracks.append(replace(now, channels=channels, subject=settings.made_of(index)))
-    starts = np.concatenate([track.channels["sizes"][0] for _, track in (*after, *before)])
-    return Lesson(_scenery(settings, starts), tracks, [run for run, _ in after], settings.training.steps)
+    gain = max(float(track.channels["gain"][0]) for _, track in (*after, *before))
+    return Lesson(_scenery(settings, gain), tracks, [run for run, _ in after], settings.training.steps)
 
 
 def watch(settings: DepthSettings) -> str:
     pairs = zip(LETTERS, _networks(settings, ()), _networks(settings, settings.remedies()), strict=False)
     for letter, (before, _), (after, _) in pairs:
         if before.cut_short and not after.cut_short:  # which leaves no dashed line to compare with
-            return f"Without the remedy, {letter} overflows after step {before.steps[-1]:,}."
+            units = ACTIVATIONS[settings.activations[LETTERS.index(letter)]].title
+            return f"{letter} has {units} units. Without the remedy it overflows after step {before.steps[-1]:,}."
     return "Does the gradient survive the trip back to the first layer?"
 
 
@@ -171,77 +173,76 @@ def _trained(training: Training, case: Case, rate: float, remedies: tuple[str, .
 def _channels(data: Dataset, run: Run) -> dict[str, Any]:
     network, params = run.problem, run.params
     assert isinstance(network, Network)
-    centres = (np.arange(CELLS) + 0.5) / CELLS
-    x, y = (axis.low + centres * (axis.high - axis.low) for axis in labelled.scatter(data).axes)
+    x, y = (np.linspace(axis.low, axis.high, CELLS) for axis in labelled.scatter(data).axes)
     chances, flow = network.probability(params, np.stack(np.meshgrid(x, y), axis=-1)), network.flow(params)
+    sizes, logits = flow.signals / flow.signals[:, -1:], np.log(chances) - np.log1p(-chances)
     return {
         # Without decay's penalty, so that it can be compared with a run that has none.
         "loss": network.log_loss(params) if network.decay else run.losses,
-        "sizes": flow.gradients,
-        "first_sizes": flow.gradients[:1],
+        "sizes": sizes,
+        "first_sizes": sizes[:1],
         "first_factors": flow.factors[:1],
         "accuracy": 100 * network.accuracy(params),
         "gain": flow.gain,
         "factor": flow.gain ** (1 / network.depth),
-        "regions": (255 * chances).round().astype(np.uint8),
+        "regions": (127.5 + 127.5 * np.tanh(logits / LOGITS)).round().astype(np.uint8),
     }
 
 
-def _scenery(settings: DepthSettings, sizes: Array) -> Scenery:
-    """`sizes` are the layers' gradients before any step, which no rate changes."""
-    decades = np.log10(np.append(sizes[np.isfinite(sizes) & (sizes > 0)], [1e-3, 10]))
-    size = Axis(
-        "size of the gradient",
-        10.0 ** np.floor(decades.min() - 0.5),
-        10.0 ** np.ceil(decades.max() + 0.5),
-        True,
+def _frame(depth: int, gain: float) -> Still:
+    """Eight decades hold both thresholds. More would flatten an explosion, so a vanished gradient leaves the frame."""
+    top = 4 * 10.0 ** np.ceil(np.log10(np.clip(gain, 1e3, 1e100)))
+    x = Axis(f"layer (1 is the first, {depth + 1} the output)", 0.4, depth + 1.6, whole=True)
+    y = Axis("gradient, as a multiple of the output’s", 2e-5, top, log=True)
+    across = [x.low, x.high, x.high, x.low]
+    zones = [(LOPSIDED, y.high), (y.low, 1 / LOPSIDED)]
+    return figures.flat(
+        x,
+        y,
+        [figures.area(across, [low, low, high, high], "danger-wash") for low, high in zones],
+        notes=[
+            figures.note("explodes", x.high, np.log10(y.high), "right top", "danger"),
+            figures.note("vanishes", x.low, np.log10(1 / LOPSIDED), "left top", "danger"),
+        ],
     )
-    layers = np.arange(1.0, settings.training.depth + 2)
-    stills: dict[str, Still] = {
-        "layers": figures.flat(
-            Axis(
-                f"layer (1 is the first, {settings.training.depth + 1} the output)",
-                0.4,
-                layers[-1] + 0.6,
-                whole=True,
-            ),
-            size,
-            [],
-        ),
-        "regions": labelled.scatter(settings.training.dataset(), keyed=False),
-        "loss": figures.flat(
-            Axis.clock(settings.training.steps),
-            Axis("loss, no penalty" if settings.decay else "loss", 5e-4, 200, log=True),
-            [],
-        ),
+
+
+def _scenery(settings: DepthSettings, gain: float) -> Scenery:
+    """`gain` is the greatest before any step, which no rate changes."""
+    training = settings.training
+    layers = np.arange(1.0, training.depth + 2)
+    loss = Axis("loss, no penalty" if settings.decay else "loss", 5e-4, 50, log=True)
+    stills = {
+        "layers": _frame(training.depth, gain),
+        "regions": labelled.scatter(training.dataset()),
+        "loss": figures.flat(Axis.clock(training.steps), loss, []),
     }
 
     def card(track: int) -> Card:
         gradients = [
             Mark("lit", (layers, "first_sizes"), track, "data"),
             Mark("dashes", (layers, "before_sizes"), track, "muted"),
-            Mark("line", (layers, "sizes"), track, label="off the chart"),
+            Mark("line", (layers, "sizes"), track),
             Mark("lit", (layers, "sizes"), track),
+            Mark("dots", (layers[:1], "gain"), track, label="×{gain:2}"),
         ]
-        loss = [
-            Mark("ghost", ("step", "before_loss"), track, "ink"),
-            Mark("curve", ("step", "loss"), track, label="{loss}"),
-        ]
-        key = "Grey: step 0" + (". Dashed: no remedy" if settings.remedies() else "")
-        made = f"{settings.made_of(track)}{'' if settings.remedies() else ' weights'}. {key}"
-        panels = [
-            Panel("Gradient at each layer", "layers", gradients, True, caption=made),
-            Panel(
-                "Decision regions",
-                "regions",
-                [Mark("shade", ("regions",), track)],
-                result="{accuracy:2}% right",
-            ),
-            Panel("Loss curve", "loss", loss),
-        ]
-        product = f"Now {settings.training.depth} layers at ×{{factor:3}} make ×{{gain:3}}"
+        made = f"{settings.made_of(track)} weights"
+        regions = [Mark("shade", ("regions",), track)]
         return Card(
-            [track], panels, [Board("The product", [[product, "{accuracy:2}% right"]], [76, 24], track=track)]
+            [track],
+            [
+                Panel("Gradient at each layer", "layers", gradients, True, caption=made),
+                Panel("Decision regions", "regions", regions, caption="{accuracy:2}% right"),
+            ],
         )
 
-    return Scenery(stills, [card(track) for track in range(3)])
+    losses = [Mark("ghost", ("step", "before_loss"), track) for track in range(3)]
+    losses += [panels.curve("step", "loss", track) for track in range(3)]
+    caption = (
+        "The gradient starts at the output, on the right, and each layer multiplies it on its way back. "
+        "Grey dots show it before any step."
+        + " Dashed and faint lines are without the remedies."
+        * bool(settings.remedies())
+    )
+    cards = [card(track) for track in range(3)]
+    return Scenery(stills, cards, shared=[Panel("Loss curve", "loss", losses)], caption=caption)

@@ -20,7 +20,7 @@ REMEDIES = {
         {
             "vanishing": Effect(
                 "fails",
-                "Xavier weights pass on more of the signal, but a sigmoid's slope of 1/4 at most still loses it.",
+                "Xavier weights pass on more of the gradient, but a sigmoid's derivative of 1/4 at most still loses it.",
             ),
             "healthy": Effect("harmless", "It has Xavier weights already, so nothing changes."),
             "exploding": Effect("cures", "Xavier weights bring the typical factor close to 1."),
@@ -57,7 +57,7 @@ REMEDIES = {
     "decay": Effects(
         "Weight decay",
         {
-            "vanishing": Effect("fails", "Smaller weights pass on even less of the signal."),
+            "vanishing": Effect("fails", "Smaller weights pass on even less of the gradient."),
             "healthy": Effect("hinders", "Smaller weights fit the training rows less closely, and later."),
             "exploding": Effect(
                 "fails", "It shrinks the weights only as it trains: too late, and too little in so few steps."

@@ -22,11 +22,11 @@ from gdview.settings.records import Record, Settings
 
 #: Each curve's title, and what to watch for.
 ABOUT = {
-    "parabola": ("Parabola", "The rate is fixed: steps shrink only if the slope does."),
+    "parabola": ("Parabola", "The rate is fixed: steps shrink only if the gradient does."),
     "valleys": ("Two valleys", "The start picks the valley, however deep the other is."),
-    "plateau": ("Plateau", "With almost no slope, the ball barely moves, high as it is."),
+    "plateau": ("Plateau", "With almost no gradient, the ball barely moves, high as it is."),
     "cliff": ("Cliff", "One step on the cliff face throws the ball a long way."),
-    "typed": ("Your formula", "The ball feels only the slope under it. Click the curve to place it."),
+    "typed": ("Your formula", "The ball feels only the gradient under it. Click the curve to place it."),
 }
 TITLES = {key: title for key, (title, _) in ABOUT.items()}
 PRESETS = {  # on w², each step multiplies w by 1 − 2 × rate
@@ -114,12 +114,25 @@ def _grid(span: tuple[float, float]) -> Array:
 
 def _channels(hill: Hill, run: Run) -> dict[str, Array]:
     (low, high), x, loss = hill.span, run.params, run.losses[:, None]
-    across, slope, after = np.array([-1, 1]) * (high - low) / 9, run.details["gradient"], run.details["after"]
+    across, gradient, after = (
+        np.array([-1, 1]) * (high - low) / 9,
+        run.details["gradient"],
+        run.details["after"],
+    )
     length, landing = np.abs(run.details["move"]), run.problem.loss(after)[:, None]
     change = np.nan_to_num(np.diff(length, axis=0, prepend=np.nan) / length)
-    channels = {"x": x, "loss": loss, "slope": slope, "way": -slope, "after": after, "length": length}
+    channels = {
+        "x": x,
+        "loss": loss,
+        "gradient": gradient,
+        "way": -gradient,
+        "after": after,
+        "length": length,
+    }
     channels |= {"rate": np.array([run.rate]), "change": np.where(np.abs(change) < 1e-9, 0, change)}
-    channels |= {"tangent_x": x + across, "tangent_y": loss + slope * across}
+    # Enough digits to see two of them change, however short the step is beside x.
+    channels["digits"] = np.nan_to_num(np.ceil(np.log10(np.abs(x) / length)) + 2, nan=4, posinf=4).clip(4, 15)
+    channels |= {"tangent_x": x + across, "tangent_y": loss + gradient * across}
     channels |= {"step_x": np.hstack([x, after]), "step_y": np.hstack([loss, loss])}
     return channels | {"drop_x": np.hstack([after, after]), "drop_y": np.hstack([loss, landing])}
 
@@ -169,25 +182,31 @@ def _scenery(hill: Hill, steps: int) -> Scenery:
     ]
     story = Board(
         "This step",
-        head=["1. Start", "2. Feel the slope", "3. Step against it", "4. Repeat"],
+        head=["1. Start", "2. Feel the gradient", "3. Step against it", "4. Repeat"],
         rows=[
             [
-                f"{name} = {{x}}",
-                "slope = {slope}",
-                f"{name} = {{x}} − {{rate}} × {{(slope)}} = {{after}}",
+                f"{name} = {{x:digits}}",
+                "gradient = {gradient}",
+                f"{name} = {{x:digits}} − {{rate}} × {{(gradient)}} = {{after:digits}}",
                 "length {length}",
             ],
             [
                 "loss {loss}",
                 f"{{way?positive, so {name} goes down|zero, so {name} stays put|negative, so {name} goes up}}",
-                f"new {name} = {name} − rate × slope",
-                "{change?shorter, as the slope is gentler|rate × the size of the slope|longer, as the slope is steeper}",
+                f"new {name} = {name} − rate × gradient",
+                "{change?shorter, as the ground is flatter|rate × size of gradient|longer, as the ground is steeper}",
             ],
         ],
-        widths=[16, 22, 40, 22],
+        widths=[14, 25, 37, 24],
         large=True,
     )
     fog = Switch("fog", "Fog", {"off": "Off", "on": "On"})
     return Scenery(
-        stills, [Card([0], panels, [story])], [fog], working=["way", "after", "length", "step_x", "drop_x"]
+        stills,
+        [Card([0], panels, [story])],
+        [fog],
+        working=["way", "after", "length", "step_x", "drop_x"],
+        caption=f"The curve is the loss for each {name}. The straight line through the ball shows the gradient: how "
+        "steep the ground is there. Press › to take the step that the arrow shows.",
+        paused="at first",
     )

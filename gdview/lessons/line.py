@@ -26,6 +26,8 @@ PRESETS = {
 }
 BY_HAND = 10  # up to this many rows, each one's prediction and error is shown
 MOST_TABLE_ROWS = 201
+MOST_ERRORS = 25  # that are drawn
+MOST_LINEAR_STEPS = 200  # past this, a linear axis would squeeze the loss's whole fall against its edge
 
 
 class LineSettings(Settings):
@@ -87,7 +89,11 @@ def _working(fit: Fit, run: Run) -> dict[str, Array]:
     sums, after = gradient * rows / (2 * problem.factor), run.params - run.rate * gradient
     channels = {"rate": np.array([run.rate])}
     for i, name in enumerate("wb"):
-        channels |= {f"sum_{name}": sums[:, i], f"slope_{name}": gradient[:, i], f"next_{name}": after[:, i]}
+        channels |= {
+            f"sum_{name}": sums[:, i],
+            f"gradient_{name}": gradient[:, i],
+            f"next_{name}": after[:, i],
+        }
     if rows <= BY_HAND:
         x, y = fit.points
         for i, guess in enumerate(problem.predict(run.params, x).T):
@@ -125,32 +131,42 @@ def _stops(axis: Axis) -> Array:
 def _scenery(line: Line, steps: int) -> Scenery:
     fit, picture = line.fit(), line.picture()
     rows = len(fit.data.y)
-    errors = Mark("stems", fit.points, colour="slope", to=(fit.ends, "line"))
-    data = replace(picture.data_panel(0, under=[errors]), name="Data, fitted line and errors", main=True)
+    # Errors spread evenly along x. All of a large table's would be a haze.
+    order = fit.points[0].argsort()
+    some = [
+        values[order[np.unique(np.linspace(0, len(order) - 1, MOST_ERRORS).astype(int))]]
+        for values in fit.points
+    ]
+    errors = [Mark("stems", some, colour="slope", to=(fit.ends, "line")), Mark("lit", some, colour="slope")]
+    which = f"the errors of {MOST_ERRORS} of the {rows:,} rows" if rows > MOST_ERRORS else "the errors"
+    data = replace(picture.data_panel(0, under=errors), name="Data, fitted line and errors", main=True)
     share = f"{1 if line.half else 2}/{rows:,}"
     update = Board(
         "This step's update",
         [
             [
-                f"∂L/∂{name} = {share} × Σ {term} = {share} × {{(sum_{name}):6}} = {{slope_{name}:6}}",
-                f"new {name} = {{{channel}:6}} − {{rate:6}} × {{(slope_{name}):6}} = {{next_{name}:6}}",
+                f"∂L/∂{name} = {share} × Σ {term} = {share} × {{(sum_{name}):6}} = {{gradient_{name}:6}}",
+                f"new {name} = {{{channel}:6}} − {{rate:6}} × {{(gradient_{name}):6}} = {{next_{name}:6}}",
             ]
             for name, channel, term in (("w", "x", "error × x"), ("b", "y", "error"))
         ],
         widths=[54, 46],
     )
     return Scenery(
-        picture.stills(Axis.clock(steps)),
+        picture.stills(Axis.clock(steps, log=steps > MOST_LINEAR_STEPS)),
         [
             Card(
                 [0],
-                [data, *picture.surface.panels([0], CAPTION, star="minimum"), *panels.loss_panels([0])],
+                [data, *picture.surface.panels([0], CAPTION), *panels.loss_panels([0])],
                 [update],
             )
         ],
         [panels.VIEW, panels.AXIS],
         below=[_by_hand(fit)] if rows <= BY_HAND else [],
-        working=[f"{part}_{name}" for part in ("sum", "slope", "next") for name in "wb"],
+        working=[f"{part}_{name}" for part in ("sum", "gradient", "next") for name in "wb"],
+        caption=f"The upright lines are {which}. The loss is the mean of all the squared errors, and the sums "
+        "under the pictures give its gradient.",
+        note=fit.remark,
     )
 
 

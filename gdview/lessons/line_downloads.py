@@ -24,8 +24,8 @@ def descend(x, y, w={w}, b={b}, rate={exact(settings.chosen_rates[0])}, steps={s
         error = w * x + b - y
         if step % {settings.every} == 0 or step == steps:
             print(step, w, b, np.mean(error**2){halved})
-        slope_w, slope_b = {doubled}np.mean(error * x), {doubled}np.mean(error)
-        w, b = w - rate * slope_w, b - rate * slope_b
+        gradient_w, gradient_b = {doubled}np.mean(error * x), {doubled}np.mean(error)
+        w, b = w - rate * gradient_w, b - rate * gradient_b
 """
 
 

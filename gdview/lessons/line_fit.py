@@ -1,6 +1,7 @@
 """What every line-fit lesson shares: its records, its problem, and its pictures."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -12,12 +13,12 @@ from gdcore.arrays import Array
 from gdcore.data import datasets
 from gdcore.data.datasets import DIABETES_FEATURES, Dataset, Scaling
 from gdcore.lazy import lazy
-from gdcore.numerals import brief, rounded
+from gdcore.numerals import brief, rounded, upper_bound
 from gdcore.problems.rows import MAX_ROWS
 from gdcore.seeds import seeded
 from gdcore.sweeps import Sweep
 from gdview.scene import figures
-from gdview.scene.records import Axis, Mark, Panel, Still
+from gdview.scene.records import LETTERS, Axis, Mark, Panel, Still
 from gdview.scene.surface import Surface
 from gdview.settings import turns
 from gdview.settings.cache import cached
@@ -131,6 +132,12 @@ class Fit:
         """However many steps it takes, which the closed form does not mind."""
         return best_rate(Sweep.checked(self.problem, start, [1], 1).with_steps(10**18))
 
+    @lazy
+    def remark(self) -> str:
+        """A remark for anyone who is checking their own loop on the same rows."""
+        limit = upper_bound(self.raw.least_squares(self.problem.factor < 1).stability_limit)
+        return f"Here x is standardised. On raw x the rate must be below {limit}." * (self.scaling != "raw")
+
     def guess(self, seed: int) -> Array:
         """A random line whose height and tilt are about the size of the data."""
         return np.array([rounded(value, 3) for value in seeded(seed).standard_normal(2) * self._sizes])
@@ -150,11 +157,18 @@ class Picture:
     def stills(self, clock: Axis) -> dict[str, Still]:
         return self.surface.stills(self.start, clock) | {"data": self._scatter}
 
-    def data_panel(self, track: int, *, under: Sequence[Mark] = ()) -> Panel:
-        line = Mark("line", (self.fit.ends, "line"), track, label="off the chart")
+    def data_panel(self, *tracks: int, under: Sequence[Mark] = ()) -> Panel:
+        """Lines that share the panel carry their letters."""
+        lines = [Mark("line", (self.fit.ends, "line"), track, label="off the chart") for track in tracks]
+        if len(tracks) > 1:
+            letters = [LETTERS[track] for track in tracks]
+            lines = [
+                replace(line, tag=tag, label=f"{tag} is off the chart")
+                for line, tag in zip(lines, letters, strict=True)
+            ]
         w, b = map(brief, self.fit.problem.minimum)
         result = f"the line has slope {{x}} and intercept {{y}}, and the best line has {w} and {b}"
-        return Panel("Data and fitted line", "data", [*under, line], result=result)
+        return Panel("Data and fitted line", "data", [*under, *lines], result=result)
 
     @lazy
     def _scatter(self) -> Still:
@@ -167,5 +181,5 @@ class Picture:
             Axis(fit.x_title, *fit.ends.tolist()),
             figures.padded(fit.data.y_name + sample, [low, high, *first]),
             [figures.points(x, y), figures.line(fit.ends, best, "best", dash="4px,3px")],
-            notes=[figures.note("best", fit.ends[1], best[1], "right bottom", "best")],
+            key="best line" * (not sample),
         )

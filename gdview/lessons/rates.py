@@ -87,23 +87,17 @@ def _slider(line: Line, steps: int) -> Ladder:
 @cached
 def _scenery(line: Line, steps: int) -> Scenery:
     picture = line.picture()
-    cards = [
-        Card(
-            [i],
-            [
-                *picture.surface.panels([i], CAPTION, star="minimum"),
-                picture.data_panel(i),
-                *panels.loss_panels([i]),
-            ],
-        )
-        for i in range(3)
-    ]
+    cards = [Card([i], picture.surface.panels([i], CAPTION)) for i in range(3)]
     chosen = [Mark("dots", ("rate", "needed"), i, label=f"{LETTERS[i]}: {{rate}}") for i in range(3)]
     return Scenery(
         picture.stills(Axis.clock(steps)) | {"map": _map(line, steps)},
         cards,
         [panels.VIEW, panels.AXIS],
         below=[Panel("Steps to converge, for every rate", "map", chosen)],
+        shared=[picture.data_panel(0, 1, 2), *panels.loss_panels(range(3))],
+        caption="The loss is the mean of a line’s squared errors, and ★ is its minimum. Each step moves w and b "
+        "against the gradient, which points uphill. The learning rate sets how far: too little and the ball "
+        "creeps, too much and it overshoots.",
     )
 
 

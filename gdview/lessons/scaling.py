@@ -20,7 +20,7 @@ from gdview.settings.fields import Steps
 from gdview.settings.records import Record, Settings
 
 PRESETS = {
-    "One rate for all": "shared=true&steps=2000",
+    "One rate for all": "shared=true&steps=3000",
     "At right angles": "data=houses&view=contours&rates=0.25,0.4,0.2&steps=30",
     "Years as x": "data=years",
 }
@@ -82,11 +82,11 @@ def facts(scalings: Scalings, runs: Sequence[Run]) -> list[list[str]]:
                 "Condition number": brief(bowl.condition_number, 4),
                 "Stability limit": upper_bound(bowl.stability_limit, digits=5),
                 "Best rate": exact(best),
-                "Needed at the best rate": counted(at_best, "step"),
-                "Needed at the rate in use": "never arrives" if np.isinf(here) else counted(here, "step"),
-                "Best line, in its own units": equation(*fit.problem.minimum, digits=7),
-                "Best line, in original units": equation(
-                    *fit.data.in_original_units(fit.problem.minimum), digits=7
+                "Steps at the best rate": counted(at_best, "step"),
+                "Steps at this rate": "never arrives" if np.isinf(here) else counted(here, "step"),
+                "Best line, own units": equation(*fit.problem.minimum, digits=4),
+                "Best line, original units": equation(
+                    *fit.data.in_original_units(fit.problem.minimum), digits=4
                 ),
                 "Lowest loss": brief(fit.problem.least_loss, 7),
             }
@@ -106,13 +106,23 @@ def _scenery(scalings: Scalings, steps: int) -> Scenery:
         keys = {key: key if key in {"loss", "excess"} else f"{key} {scaling}" for key in own}
         stills |= {keys[key]: still for key, still in own.items()}
         shown = [
-            *picture.surface.panels([track], CAPTION, star="minimum", click=None),
+            *picture.surface.panels([track], CAPTION, click=None),
             picture.data_panel(track),
         ]
-        shown = [replace(panel, still=keys[panel.still]) for panel in (*shown, *panels.loss_panels([track]))]
+        shown = [replace(panel, still=keys[panel.still]) for panel in shown]
         limit = upper_bound(bowl.stability_limit, digits=4)
         shape = [f"condition number {brief(bowl.condition_number)}", f"stability limit {limit}"]
         cards.append(
-            Card([track], shown, [Board(f"Shape, {scaling}", [shape], [52, 48], track=track, answer=True)])
+            Card(
+                [track],
+                shown,
+                [Board(f"Shape, {scaling}", [[fact] for fact in shape], [100], track=track, answer=True)],
+            )
         )
-    return Scenery(stills, cards, [panels.VIEW, panels.AXIS])
+    caption = (
+        "All three fit the same rows, and have the same best line. Only the units of x differ, and they set the "
+        "shape of the loss. In a narrow valley the steep sides force a small rate, so the ball creeps along the floor."
+    )
+    return Scenery(
+        stills, cards, [panels.VIEW, panels.AXIS], shared=panels.loss_panels(range(3)), caption=caption
+    )

@@ -18,6 +18,7 @@ def motion(lesson: Lesson, settings: Settings, replays: int = 0) -> dict[str, ob
         "steps": lesson.steps,
         "at": settings.at,
         "present": settings.present,
+        "presentable": True,
         "replays": replays,
         "switches": dict(settings.switches),
         "link": settings.shared_link(),

@@ -3,6 +3,8 @@
 The frame depends on the data and the start but never on a rate, so no run can flatten the picture.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdcore import LeastSquares
@@ -14,7 +16,10 @@ ROOM = 1.4  # the rim lies this many times as far from the minimum as the start
 
 
 class Bowl:
-    def __init__(self, problem: LeastSquares, start: Array, *, equal_scales: bool = False) -> None:
+    def __init__(
+        self, problem: LeastSquares, start: Array, *, equal_scales: bool = False, close: bool = False
+    ) -> None:
+        """`close` frames only what lies below `start`, and not the usual start as well."""
         self.problem, self.start = problem, start
         # Unless told otherwise, stretch each axis by its own curvature, which opens a thin valley most.
         units = np.ones(2) if equal_scales else 1 / np.sqrt(np.diag(problem.hessian))
@@ -27,7 +32,7 @@ class Bowl:
 
         # Frame the usual start first, so that a start clicked inside that frame leaves it as it is.
         radius = self.depth = 0.0
-        for point in (np.zeros(2), start, problem.minimum + units):
+        for point in (start if close else np.zeros(2), start, problem.minimum + units):
             if radius == 0 or (
                 point is start and (reach(point) > radius or problem.excess(point) > self.depth)
             ):
@@ -59,7 +64,7 @@ class Bowl:
         facing = bowl.minimum + bowl.errors(self.start)[-1] * bowl.directions[-1] if long else self.start
         return figures.solid((*self.axes, loss), (w, b, least + self._rise(mesh)), least + heights, facing)
 
-    def contours(self) -> Still:
+    def contours(self, remark: str = "") -> Still:
         """Exact ellipses. Contours traced on a grid break into beads in a thin valley."""
         bowl = self.problem.quadratic
         ellipse = (_circle(121) * np.sqrt(2 * self.depth / bowl.curvatures)) @ bowl.directions
@@ -72,7 +77,10 @@ class Bowl:
             ring -= np.outer(length - length.clip(-20 / along, 20 / along), bowl.directions[-1])
             w, b = (bowl.minimum + ring).T
             rings.append(figures.area(w, b, figures.SHADES[level - 1], outline="ground-line"))
-        return figures.flat(*self.axes, rings, ratio=float(self.reach[0] / self.reach[1]))
+        x, y = self.axes
+        return figures.flat(
+            x, replace(y, title=y.title + remark), rings, ratio=float(self.reach[0] / self.reach[1])
+        )
 
     def _rise(self, offsets: Array) -> Array:
         return np.maximum(self.problem.excess(self.problem.minimum + offsets), 1e-300)

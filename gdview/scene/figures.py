@@ -20,8 +20,7 @@ Part: TypeAlias = dict[str, Any]
 MOST_POINTS = 1000  # drawn in a scatter; a fit always uses every row
 LEVELS = 10  # bands of colour, evenly spaced in height
 SHADES = [f"ground-{round(100 * level / (LEVELS - 1))}" for level in range(LEVELS)]
-BANDS = [[(level + end) / LEVELS, shade] for level, shade in enumerate(SHADES) for end in (0, 0.999)]
-BANDS[-1][0] = 1
+RAMP = [[0, SHADES[0]], [1, SHADES[-1]]]
 
 
 def flat(
@@ -31,10 +30,11 @@ def flat(
     *,
     notes: Sequence[Part] = (),
     ratio: float | None = None,
+    key: str = "",
 ) -> Still:
     """A 2D figure. The y title lies above the plot, where it reads upright and costs no width.
 
-    `ratio` fixes the length of a unit of y, in units of x.
+    `ratio` fixes the length of a unit of y, in units of x. `key` says what a dashed line is, clear of all curves.
     """
     y_title = {"xref": "x domain", "yref": "y domain", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
     layout = {
@@ -42,6 +42,7 @@ def flat(
         "yaxis": _flat_axis(y) | ({"scaleanchor": "x", "scaleratio": ratio} if ratio else {}),
         "annotations": [
             y_title | {"text": _text(y.title), "showarrow": False, "borderpad": 0, "xshift": 3},
+            *([y_title | note(f"┄ {key}", 1, 1, "right bottom", "best") | {"borderpad": 0}] if key else []),
             *notes,
         ],
     }
@@ -49,11 +50,11 @@ def flat(
 
 
 def solid(
-    axes: Sequence[Axis], mesh: Sequence[Array], heights: Array, start: ArrayLike, tall: float = 0.44
+    axes: Sequence[Axis], mesh: Sequence[Array], heights: Array, start: ArrayLike, tall: float = 0.42
 ) -> Still:
     """A surface through the points `mesh` (x, y, z), seen from across the middle from `start`.
 
-    Plotly draws 3D in float32, which a narrow range far from zero defeats, so it gets [-1, 1] and labels.
+    Plotly draws 3D in float32, which a narrow range far from zero defeats, so it gets [-1, 1].
     """
     x, y, z = (_unit(axis, values) for axis, values in zip(axes, mesh, strict=True))
     # Triangles of our own: plotly's surface trace resamples to many times as many, and is slow to turn.
@@ -61,25 +62,27 @@ def solid(
     a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
     triangles = np.concatenate([np.stack([a, b, c]), np.stack([a, c, d])], axis=1).reshape(3, -1)
     i, j, k = triangles[:, np.isfinite(z.ravel()[triangles]).all(axis=0)]
+    points = np.stack([x, y, z], axis=-1)
     x, y, z = x.ravel(), y.ravel(), np.nan_to_num(z.ravel(), nan=-1, posinf=1, neginf=-1)
     surface = {
         "type": "mesh3d",
         **{"x": x, "y": y, "z": z, "i": i, "j": j, "k": k},
-        **{"intensity": z, "colorscale": BANDS, "showscale": False},
-        "lighting": {"ambient": 0.86, "diffuse": 0.22, "specular": 0.04, "roughness": 0.9, "fresnel": 0.1},
+        **{"intensity": z, "colorscale": RAMP, "showscale": False},
+        "lighting": {"ambient": 0.9, "diffuse": 0.14, "specular": 0.12, "roughness": 0.5, "fresnel": 0.05},
     }
-    scene = {
-        f"{name}axis": _solid_axis(axis, 4 if name == "z" else 5.5)
-        for name, axis in zip("xyz", axes, strict=True)
-    }
-    scene |= {"aspectratio": {"x": 1, "y": 1, "z": tall}}
+    scene = {"aspectratio": {"x": 1, "y": 1, "z": tall}}
     across, along = (float(_unit(axis, value)) for axis, value in zip(axes, np.asarray(start), strict=False))
     # From a corner both axes can be read; from the far side the start is not behind the rim.
     corners = np.radians([27, 63, 117, 153, 207, 243, 297, 333])
     azimuth = corners[np.cos(corners - math.atan2(-along, -across) + 0.55).argmax()]
     return Still(
-        {"data": [surface], "layout": {"scene": scene}}, axes, _unit(axes[2], heights), float(azimuth)
+        {"data": [surface], "layout": {"scene": scene}}, axes, _unit(axes[2], heights), float(azimuth), points
     )
+
+
+def level(x: Axis, y: float, colour: str = "best") -> Part:
+    """A dashed line across the whole of a figure."""
+    return line(_flat_axis(x)["range"], [y, y], colour, dash="4px,3px")
 
 
 def line(x: ArrayLike, y: ArrayLike, colour: str, *, width: float = 1.3, dash: str = "solid") -> Part:
@@ -97,7 +100,7 @@ def contour(x: Array, y: Array, heights: Array, low: float, high: float) -> Part
     return {
         "type": "contour",
         **{"x": x, "y": y, "z": heights, "showscale": False, "autocontour": False},
-        "colorscale": [[0, SHADES[0]], [1, SHADES[-1]]],
+        "colorscale": RAMP,
         "contours": {"start": low + size, "end": high - size / 2, "size": size},
         "line": {"color": "ground-line", "width": 0.6},
     }
@@ -155,28 +158,13 @@ def _unit(axis: Axis, values: ArrayLike) -> Array:
 
 
 def _flat_axis(axis: Axis) -> Part:
+    if axis.log and axis.whole:
+        counts = [0, *(10**power for power in range(int(math.log10(axis.high)) + 1))]
+        ticks = {"tickvals": np.log1p(counts).tolist(), "ticktext": list(map(brief, counts))}
+        return {"type": "linear", "range": [0, math.log1p(axis.high)], **ticks}
     if axis.log:
         low, high = math.log10(axis.low), math.log10(axis.high)
         decades = {"dtick": 1} if 2 < high - low < 7 else {}  # plotly would add a bare 2 and 5 between them
         return {"type": "log", "range": [low, high], "exponentformat": "power", **decades}
     units = {"dtick": 1} if axis.whole and axis.high - axis.low < 6 else {}
     return {"type": "linear", "range": [axis.low, axis.high], **units}
-
-
-def _solid_axis(axis: Axis, most_gaps: float) -> Part:
-    low, high = np.log10([axis.low, axis.high]) if axis.log else (axis.low, axis.high)
-    least = (high - low) / most_gaps
-    spacings = 10.0 ** math.floor(math.log10(least)) * np.array([1, 2, 5, 10])
-    spacing = max(float(spacings[spacings >= least][0]), 1.0 if axis.log else 0.0)
-    ticks = np.arange(math.floor(low / spacing), math.floor(high / spacing) + 1) * spacing
-    digits = 2 + max(0, math.ceil(math.log10(max(abs(low), abs(high)) / spacing)))
-    if axis.log:
-        ticks = np.outer(10**ticks, [1, 2, 5] if high - low < 1.5 else [1]).ravel()
-    ticks = ticks[np.abs(_unit(axis, ticks)) <= 1 + 1e-9]
-    labels = [brief(tick, min(digits, 15)) for tick in ticks.tolist()]
-    return {
-        "title": {"text": axis.title},
-        "range": [-1, 1],
-        "tickvals": _unit(axis, ticks).tolist(),
-        "ticktext": labels,
-    }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gdcore.numerals import brief
 from gdview.scene import figures
-from gdview.scene.records import Axis, Mark, Panel, Still, Switch
+from gdview.scene.records import LETTERS, Axis, Mark, Panel, Still, Switch
 
 VIEW = Switch("view", "View", {"3d": "3D", "contours": "Contours"})
 AXIS = Switch("axis", "Loss axis", {"linear": "Linear", "log": "Log"})
@@ -16,19 +16,17 @@ def loss_stills(clock: Axis, least: float, excess: float, lowest: str = "minimum
     linear = Axis("loss", least - 0.25 * room, least + 1.6 * room)
     if least >= 0 > linear.low:
         linear = Axis("loss", -0.04 * linear.high, linear.high)
-    floor = figures.line([clock.low, clock.high], [least, least], "best", dash="4px,3px")
-    label = figures.note(
-        f"{'min' if lowest == 'minimum' else lowest} {brief(least)}",
-        clock.high,
-        least,
-        "right bottom",
-        "best",
-    )
     log = Axis(f"loss − {lowest}", excess * 1e-10, excess * 1e3, log=True)
     return {
-        "loss": figures.flat(clock, linear, [floor], notes=[label]),
+        "loss": figures.flat(clock, linear, [figures.level(clock, least)], key=f"{lowest} {brief(least)}"),
         "excess": figures.flat(clock, log, []),
     }
+
+
+def curve(against: str, channel: str, track: int, *, tagged: bool = True) -> Mark:
+    """It shows its value once it has left the frame. Curves that share a panel carry their letters."""
+    letter = LETTERS[track] * tagged
+    return Mark("curve", (against, channel), track, label=f"{letter} {{{channel}}}".strip(), tag=letter)
 
 
 def loss_panels(tracks: Sequence[int], *, against: str = "step", ghosts: Sequence[str] = ()) -> list[Panel]:
@@ -38,7 +36,7 @@ def loss_panels(tracks: Sequence[int], *, against: str = "step", ghosts: Sequenc
             "Loss curve",
             channel,
             [Mark("ghost", (against, ghost + channel), track) for track in tracks for ghost in ghosts]
-            + [Mark("curve", (against, channel), track, label=f"{{{channel}}}") for track in tracks],
+            + [curve(against, channel, track, tagged=len(tracks) > 1) for track in tracks],
             when={"axis": axis},
         )
         for axis, channel in (("linear", "loss"), ("log", "excess"))

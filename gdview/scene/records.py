@@ -1,10 +1,11 @@
 """What the player is given to draw. player/web/scene.d.ts describes the same records in the browser.
 
-A lesson has three parts: the *scenery* (figures
-and layout), the *tracks* (what each run did), and a *ladder* of tracks computed ahead for the slider.
+A lesson has three parts: the *scenery* (figures and layout), the *tracks* (what each run did), and a *ladder* of
+tracks computed ahead for the slider.
 
 A *template* is text with channels in it. "{loss}" is the current step's value, "{loss:6}" has six digits,
 "{(loss)}" is in brackets if negative, and "{loss?down|level|up}" picks words by its sign.
+In "{loss:digits}", the channel "digits" says how many to show at each step.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -16,6 +17,7 @@ import numpy as np
 from gdcore import Run
 from gdcore.arrays import Array, Indices
 from gdcore.lazy import lazy
+from gdview.scene import glossary
 from gdview.scene.wire import Parcel, digest, pack
 
 #: The name of an array in a track, (frames,) or (frames, points); or points that never move, (points,).
@@ -32,11 +34,13 @@ class Axis:
     low: float
     high: float
     log: bool = False
-    whole: bool = False  # it counts something, so has no ticks at fractions
+    whole: bool = (
+        False  # it counts something, from 0, so has no ticks at fractions, and is log(1 + count) if `log`
+    )
 
     @classmethod
-    def clock(cls, steps: int, title: str = "step") -> "Axis":
-        return cls(title, 0, steps, whole=True)
+    def clock(cls, steps: int, title: str = "step", *, log: bool = False) -> "Axis":
+        return cls(f"{title} (log scale)" if log else title, 0, steps, log, whole=True)
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Still:
     axes: Sequence[Axis]
     heights: Array | None = None  # 3D: the ground on a square grid, (y, x), to tell what lies behind it
     azimuth: float = 0.0  # 3D: where the camera stands until someone turns it
+    mesh: Array | None = None  # 3D: the surface's points, (rows, columns, 3), each coordinate from -1 to 1
     stamp: str = field(init=False)  # lets the player keep a picture that new scenery has not changed
 
     def __post_init__(self) -> None:
@@ -58,14 +63,17 @@ class Mark:
     """Something drawn over a still. `at` has one channel per axis. It is left out if a channel is missing.
 
     Of the path so far: `trail` fades behind a ball, `curve` does not, and `ghost` is faint.
-    Of the current frame's points: `line`, `dashes` and `arrow` join them; `dots`, `lit` and `star` do not;
-    `stems` drop from each to the straight line `to`; `fog` hides all that is not near the first.
+    Of the current frame's points: `line`, `dashes` and `arrow` join them; `dots`, `lit`, `grips` and `star` do
+    not; `stems` drop from each to the straight line `to`, and `squares` stand on those; `fog` hides all that is not
+    near the first; `trace` joins those that the point `to` has passed.
+    `sides` tints what lies to the right of a line as class 0, and to its left as class 1.
     `shade` takes one channel, a square grid of bytes from the bottom left: 0 is class 0 and 255 is class 1.
     """
 
     kind: Literal[
-        "trail", "curve", "ghost", "line", "dashes", "arrow", "dots", "lit", "star", "stems", "fog", "shade"
-    ]
+        "trail", "curve", "ghost", "line", "dashes", "arrow", "dots", "lit", "star", "stems", "fog", "shade",
+        "sides", "squares", "trace", "grips",
+    ]  # fmt: skip
     at: Sequence[Channel]
     track: int = 0
     colour: str | None = None  # a name in player.css; the track's own if None
@@ -73,7 +81,8 @@ class Mark:
     when: When = field(default_factory=dict)
     hold: bool = False  # stay at each whole step, rather than glide to the next
     to: Sequence[Channel] = ()
-    tag: str = ""  # a letter on a trail's ball, so that colour is not all that tells runs apart
+    tag: str = ""  # a letter on a trail, curve or line, so that colour is not all that tells runs apart
+    drag: bool = False  # whether dragging one of its points turns the dials
 
 
 @dataclass(frozen=True)
@@ -130,14 +139,24 @@ class Scenery(Parcel):
     cards: Sequence[Card]
     switches: Sequence[Switch] = ()
     below: Sequence[Panel | Board] = ()  # full width, under the transport
-    clock: str = "step"  # what the tracks' "step" channel counts
+    clock: str = "step"  # what the tracks' "step" channel counts; if empty, there is nothing to play
     #: The channels that give the first step away. The presenter's view leaves them out until the first click.
     working: Sequence[str] = ()
+    shared: Sequence[Panel] = ()  # beside the cards, for pictures of all the runs together
+    caption: str = ""  # how to read the pictures. It must be true of any run
+    note: str = ""  # beside each verdict
+    paused: Literal["never", "at first", "always"] = "never"  # whether a new lesson waits to be played
+
+    def sent(self) -> dict[str, object]:
+        return super().sent() | {"glossary": {"pattern": glossary.PATTERN, "meanings": glossary.MEANINGS}}
 
 
 @dataclass(frozen=True)
 class Track:
-    """One run. Its "step" channel places each frame on the clock; a channel with one row holds still."""
+    """One run. Its "step" channel places each frame on the clock; a channel with one row holds still.
+
+    Where its "jumps" channel is 1, the player does not glide to the next frame.
+    """
 
     rate: str
     kind: str
@@ -146,6 +165,7 @@ class Track:
     channels: Mapping[str, Array | Indices]
     name: str = ""
     subject: str = ""  # what it is, to stand in for a heading that the presenter is keeping back
+    status: str = ""  # "good", "poor" or "failed": the mark before its heading
 
     @lazy
     def nbytes(self) -> int:
@@ -168,15 +188,16 @@ class Ladder(Parcel):
     tracks: Sequence[Track]
     dials: Dials | None = None
 
-    def sent(self) -> object:
+    def sent(self) -> dict[str, object]:
         """Each channel as (frames, tracks, ...), so that more steps only add to its end. NaN follows an overflow."""
         rows, channels = [len(track.channels["step"]) for track in self.tracks], {}
         for name in self.tracks[0].channels if self.tracks else ():
             each = [track.channels[name] for track in self.tracks]
-            channels[name] = np.full((max(map(len, each)), len(each), *each[0].shape[1:]), np.nan)
+            shape, is_bytes = (max(map(len, each)), len(each), *each[0].shape[1:]), each[0].dtype == np.uint8
+            channels[name] = np.zeros(shape, np.uint8) if is_bytes else np.full(shape, np.nan)
             for column, values in enumerate(each):
                 channels[name][: len(values), column] = values
-        words = [(track.rate, track.kind, track.heading, track.reason) for track in self.tracks]
+        words = [(track.rate, track.kind, track.status, track.heading, track.reason) for track in self.tracks]
         return {"words": words, "channels": channels, "rows": rows, "dials": self.dials}
 
 

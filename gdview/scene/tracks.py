@@ -14,6 +14,7 @@ from gdcore.numerals import exact
 from gdview.scene.records import Ladder, Track
 
 Channels: TypeAlias = Mapping[str, Array]
+FAILURES = {"diverged", "undefined"}
 MOST_FRAMES = 1001  # of a run on screen; longer runs are thinned, and the player says so
 
 
@@ -29,7 +30,8 @@ def tracks_of(
     """`of_params` maps rows of parameters to rows of channels, and gets all the runs' at once, which is quicker."""
     shown: list[Any] = [slice(None) if frames is None else frames[frames < len(run.steps)] for run in runs]
     paths = [run.params[rows] for run, rows in zip(runs, shown, strict=True)]
-    joined, tracks = of_params(np.concatenate(paths)), []
+    points, tracks = np.concatenate(paths), []
+    joined = {"jumps": _jumps(points, np.cumsum(list(map(len, paths)))), **of_params(points)}
     for run, rows, (first, last) in zip(
         runs, shown, pairwise(accumulate(map(len, paths), initial=0)), strict=True
     ):
@@ -39,8 +41,18 @@ def tracks_of(
             **of_run(run),
         }
         verdict = run.verdict
-        tracks.append(Track(exact(run.rate), verdict.kind, verdict.heading, verdict.reason, channels, name))
+        status = "good" if verdict.went_well else "failed" if verdict.kind in FAILURES else "poor"
+        words = verdict.kind, verdict.heading, verdict.reason
+        tracks.append(Track(exact(run.rate), *words, channels, name, status=status))
     return tracks
+
+
+def _jumps(points: Array, ends: Indices) -> Any:
+    """For paths laid end to end: whether the move from each point turns back on the one before, or the next on it."""
+    moves = np.diff(points, axis=0, append=points[-1:])
+    moves[ends - 1] = 0
+    turns = np.vecdot(moves[1:], moves[:-1]) < 0
+    return (np.append(turns, False) | np.append(False, turns)).astype(np.uint8)
 
 
 def ladder(

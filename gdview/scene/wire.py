@@ -67,7 +67,7 @@ def _fields(record: Any) -> dict[str, object]:
 class Parcel:
     """A dataclass that is packed once, however often it is sent."""
 
-    def sent(self) -> object:
+    def sent(self) -> dict[str, object]:
         return _fields(self)
 
     @lazy

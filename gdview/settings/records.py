@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
+from urllib.parse import parse_qsl
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
@@ -71,6 +72,9 @@ class Record(BaseModel):
 
 
 class Settings(Record):
+    #: The query that the bare path opens. A new opening example goes here, so that each key keeps its default.
+    opening: ClassVar[str] = ""
+
     rates: Annotated[tuple[RateOrBlank, ...], Listed] = Field(
         (),
         max_length=len(LETTERS),
@@ -101,9 +105,8 @@ class Settings(Record):
 
     def most(self, track: int) -> dict[str, int]:
         """The page's limits on what a remedy may ask for."""
-        return {
-            "steps": next(rule.le for rule in self.link_fields()["steps"].metadata if hasattr(rule, "le"))
-        }
+        rules = self.link_fields()["steps"].metadata if "steps" in self.link_fields() else []
+        return {"steps": rule.le for rule in rules if hasattr(rule, "le")}
 
     def edit_for(self, remedy: Remedy, track: int) -> dict[str, object]:
         """The edit that makes a remedy's changes, apart from its rate."""
@@ -161,7 +164,7 @@ class Settings(Record):
     @classmethod
     def from_link(cls, query: Mapping[str, Any]) -> tuple[Self, list[str]]:
         """The settings in a link, and a sentence for each part of it that could not be used."""
-        values = dict(query)
+        values: dict[str, Any] = dict(query or parse_qsl(cls.opening))
         if (version := values.pop("v", LINK_VERSION)) != LINK_VERSION:
             raise InputError(f"This link is in format {_quoted(version)}, which this release cannot read.")
         if "table" in values and "own" in cls.link_fields():

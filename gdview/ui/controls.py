@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from secrets import randbelow
 from typing import Any
 
 from gdcore.numerals import exact
+from gdcore.seeds import MAX_SEED
 from gdview.lessons.methods import SCHEDULE_TITLES
 from gdview.settings.recipes import name_of, spell
 from gdview.ui.elements import Button, Download, Field, add, group
@@ -88,14 +90,12 @@ def loss(visit: Visit[Any]) -> None:
     segments(visit, "half", {False: "1/n", True: "1/2n"})
 
 
-def line_start(visit: Visit[Any], *, seed: bool = True) -> None:
-    """One seed serves the data, the start and the shuffling, so its field may be elsewhere already."""
-    line = visit.settings.line
-    point(visit, "start", ["Start w", "Start b"], line.start_point().tolist())
-    if line.start != "random":
-        button(visit, "Random start", {"start": "random"}, "wide")
-    elif seed and line.source.data != "synthetic":
-        number(visit, "seed")
+def line_start(visit: Visit[Any]) -> None:
+    def at_random(here: Visit[Any]) -> dict[str, object]:
+        return {"start": here.settings.line.fit().guess(randbelow(MAX_SEED)).tolist()}
+
+    point(visit, "start", ["Start w", "Start b"], visit.settings.line.start_point().tolist())
+    button(visit, "Random start", at_random, "wide")
 
 
 def suggestions(visit: Visit[Any]) -> None:

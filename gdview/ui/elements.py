@@ -6,12 +6,17 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
+EXPLAINED = {"markdown", "lead", "verdict", "prose", "story"}
+
 
 class Text(NamedTuple):
-    """Only "markdown" and "caption" are read as Markdown, so only they must never hold a visitor's words."""
+    """Only "markdown" and "caption" are read as Markdown, so only they must never hold a visitor's words.
+
+    In the styles of `EXPLAINED`, a host lets the glossary's terms explain themselves.
+    """
 
     text: str
-    style: str = "plain"  # or markdown, caption, heading, code, small, complaint, result, lead, verdict
+    style: str = "plain"  # or markdown, caption, heading, code, small, complaint, result, lead, verdict, prose, story, task
     opening: str = ""  # in bold, before the text
     closing: str = ""  # stressed, after it
 
@@ -45,6 +50,7 @@ class Button(NamedTuple):
     on_click: Callable[[], None] | None  # None disables it
     style: Literal["usual", "primary", "link", "wide"] = "usual"
     key: str | None = None
+    shortcut: str | None = None  # a key that presses it
 
 
 class Download(NamedTuple):
@@ -57,6 +63,13 @@ class Download(NamedTuple):
 class Link(NamedTuple):
     label: str
     address: str
+
+
+class PageLink(NamedTuple):
+    """To another page of the course, within the same visit."""
+
+    label: str
+    page: str
 
 
 class Progress(NamedTuple):
@@ -82,12 +95,12 @@ class Dialog(NamedTuple):
 class Group(NamedTuple):
     """Holds other elements. A "row" lays them side by side, and "columns" gives them equal widths too."""
 
-    kind: Literal["box", "row", "columns", "sidebar", "folded", "popover", "tabs", "tab"]
+    kind: Literal["box", "row", "columns", "sidebar", "folded", "tabs", "tab"]
     name: str = ""  # a title; or for a box or a row, what the style sheet calls it
     tabs: Sequence[str] = ()
 
 
-Element: TypeAlias = Text | Table | Field | Button | Download | Link | Progress | Delivery | Dialog
+Element: TypeAlias = Text | Table | Field | Button | Download | Link | PageLink | Progress | Delivery | Dialog
 
 
 class Host(Protocol):
@@ -105,6 +118,11 @@ def add(element: Element) -> None:
 
 def group(*values: Any, **named: Any) -> AbstractContextManager[object]:
     return HOST.get().group(Group(*values, **named))
+
+
+def more() -> AbstractContextManager[object]:
+    """For the settings that most visitors never touch."""
+    return group("folded", "More")
 
 
 def text(words: str, style: str = "plain") -> None:

@@ -11,11 +11,16 @@ from gdview.lessons import advice
 from gdview.player.offline import offline_page
 from gdview.scene import wire
 from gdview.scene.records import LETTERS
+from gdview.settings import turns
+from gdview.settings.records import Settings
 from gdview.ui import controls
-from gdview.ui.elements import Delivery, Field, Text, add, group, markdown, text
+from gdview.ui.elements import Delivery, Dialog, Field, PageLink, Text, add, group, markdown, text
 from gdview.visit import saved
 from gdview.visit.tab import Action, Opening, Tab
 from gdview.visit.visit import Replayed, Visit
+
+#: The player's menu asks for these by name.
+DOWNLOADS = {"offline": ("lesson.html", offline_page), "save": ("lesson.json", saved.write)}
 
 
 class PresentingError(Exception):
@@ -29,6 +34,7 @@ def lesson(
     *,
     presets: Mapping[str, str] | None = None,
     offers: Mapping[str, Action] | None = None,
+    link: PageLink | None = None,
 ) -> None:
     """`presets` are links' queries and `offers` are edits. Both are keyed by button label."""
     # One box, always there: an element that appeared above the player would move it.
@@ -37,6 +43,8 @@ def lesson(
             add(Text(sentence, "lead", title))
             for label, action in (offers or {}).items():
                 controls.button(visit, label, action, "primary")
+            if link:
+                add(link)
             if presets:
                 with group("row", "presets"):
                     text("Try this", "try")
@@ -49,25 +57,17 @@ def lesson(
     picture(visit, visit)
     if visit.settings.present:
         raise PresentingError
-    with group("row", "sharing"):
-        tip = "One file that plays with no server or network"
-        controls.download(visit, "Offline page", "lesson.html", offline_page, tip)
-        tip = "These settings and your data, to open here again"
-        controls.download(visit, "Save lesson", "lesson.json", saved.write, tip)
-        with group("popover", "Open a saved lesson"):
-            add(Field("file", "saved", "Saved lesson", None, partial(_open_saved, visit.tab)))
-            if notice := visit.tab.notices.get("saved"):
-                text(notice, "complaint")
 
 
 def preset(query: str) -> Opening:
     return Opening(dict(parse_qsl(query)), is_preset=True)
 
 
-def picture(page: Visit[Any], shown: Visit[Any]) -> None:
+def picture(page: Visit[Any], shown: Visit[Any], *, presentable: bool = True) -> None:
     """The player, and the reply to the browser. A lesson that another page has borrowed cannot be linked to."""
     tab, lesson = page.tab, shown.lesson
-    motion = player.motion(lesson, shown.settings, tab.kept.replays) | {"borrowed": shown is not page}
+    motion = player.motion(lesson, shown.settings, tab.kept.replays)
+    motion |= {"borrowed": shown is not page, "presentable": presentable and shown is page}
     reply = {"seen": tab.seen, "page": page.page, "edits": shown.page, "query": urlencode(page.link)}
     reply["scenery"] = scenery = wire.digest(lesson.scenery.blocks)
     reply |= {"isEdited": tab.is_edited, "going": tab.going and [tab.going[0], urlencode(tab.going[1])]}
@@ -80,8 +80,11 @@ def picture(page: Visit[Any], shown: Visit[Any]) -> None:
             "scenery": scenery,
             "kept": tab.kept.model_dump(mode="json"),
             "files": files,
+            "download": _download(tab, shown.settings),
         }
         _deliver(tab, "rest", rest, **({"ladder": lesson.ladder().blocks} if lesson.ladder else {}))
+    if tab.command == "open":
+        add(Dialog("Open a saved lesson", partial(_ask_for_saved, tab), partial(setattr, tab, "command", "")))
 
 
 def waiting(tab: Tab) -> None:
@@ -96,13 +99,30 @@ def _deliver(tab: Tab, part: Any, reply: Mapping[str, object], **parts: wire.Blo
     tab.sent_blocks[part] = {name for key, blocks in parts.items() if key != "motion" for name, _ in blocks}
 
 
+def _download(tab: Tab, settings: Settings) -> dict[str, object] | None:
+    if tab.command not in DOWNLOADS:
+        return None
+    name, write = DOWNLOADS[tab.command]
+    turns.expect(1_000_000_000 * settings.is_private)
+    return {"name": name, "text": write(settings), "number": tab.commanded}
+
+
+def _ask_for_saved(tab: Tab) -> bool:
+    if tab.command != "open":
+        return False
+    add(Field("file", "saved", "Saved lesson", None, partial(_open_saved, tab)))
+    if notice := tab.notices.pop("saved", None):
+        text(notice, "complaint")
+    return True
+
+
 def _open_saved(tab: Tab, content: bytes) -> None:
     try:
         page, query, own = saved.read(content)
     except InputError as error:
         tab.notices["saved"] = str(error)
     else:
-        tab.notices.pop("saved", None)
+        tab.command = ""
         tab.kept.replays += 1
         tab.going = page, query | ({"own": tab.keep(own.content, columns=True)} if own else {})
 
@@ -121,6 +141,6 @@ def verdicts(visit: Visit[Any]) -> None:
 def formula(problem: Formula) -> None:
     """The loss, typeset, and its exact derivatives."""
     d = "d " if problem.size == 1 else r"\partial "
-    slopes = zip(problem.variables_latex, problem.gradient_latex, strict=True)
-    lines = [f"L = {problem.latex}", *(rf"\frac{{{d}L}}{{{d}{name}}} = {slope}" for name, slope in slopes)]
+    parts = zip(problem.variables_latex, problem.gradient_latex, strict=True)
+    lines = [f"L = {problem.latex}", *(rf"\frac{{{d}L}}{{{d}{name}}} = {part}" for name, part in parts)]
     markdown("\n\n".join(f"$\\displaystyle {line}$" for line in lines))

@@ -79,7 +79,7 @@ def reveal(here: Here, marked: Result) -> Visit[Any]:
         with group("box", "right" if marked.right else "wrong"):
             say(f"{'✓ Right' if marked.right else '✗ Not quite'}. {marked.remark}", "result")
             undo = "You have changed the run. Undo that to read why the answer is as it is."
-            say(undo if changed else here.settings.question.why)
+            say(undo if changed else here.settings.question.why, "prose")
         for complaint in here.complaints or shown.complaints:
             text(complaint, "complaint")
     with group("box", "sheet"):

@@ -58,6 +58,7 @@ class Message(BaseModel):
     kept: Kept | None = None
     held: list[str] | None = None  # the names of the browser's files
     files: dict[str, str | None] = {}  # those that were wanted, packed, or None for one that it lacks
+    command: str | None = None  # from the player's menu; empty once a file that was asked for has come
     resend: bool = False  # it missed some blocks
 
 
@@ -75,6 +76,7 @@ class Tab:
         self.refusal: tuple[str, set[str]] = "", set()  # why the last edit was refused, and its keys
         self.notices: dict[str, str] = {}  # by the control that they belong beside
         self.is_edited = self.dialog_is_open = False
+        self.command, self.commanded = "", 0  # and the number of the message that gave it
         self.going: tuple[str, Mapping[str, str]] | None = None  # a page and query for the browser to open
         self._held: set[str] = set()
         self._gone: set[str] = set()
@@ -98,6 +100,8 @@ class Tab:
         if message.open is not None:
             self.going = None
             self.actions[message.page].append(Opening(dict(parse_qsl(message.open))))
+        if message.command is not None:
+            self.command, self.commanded = message.command, message.number
         if message.edit:
             self.actions[message.page].append(message.edit)
 

@@ -1,5 +1,6 @@
 """The course as a Streamlit app: the menu, and one request from start to finish."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ import streamlit as st
 
 from gdview.hosts.streamlit import component, housekeeping
 from gdview.hosts.streamlit.render import Streamlit
-from gdview.ui.request import PAGES, show
+from gdview.ui.request import COURSE, PAGES, show
 from gdview.visit.tab import Tab
 from gdview.visit.visit import Visit
 
@@ -27,10 +28,14 @@ def request(pages: Mapping[str, Callable[[Visit[Any]], None]]) -> None:
     housekeeping.note_visitor(tab)
 
     def run(name: str) -> None:
-        with Streamlit().turn(sign):
-            is_whole = show(name, pages[name], tab, st.query_params.to_dict())
-        for following in course[list(pages).index(name) + 1 :][:is_whole]:
-            st.page_link(following, label=f"**Next: {following.title} →**")
+        with Streamlit(course).turn(sign):
+            show(name, pages[name], tab, st.query_params.to_dict())
 
-    course = [st.Page(partial(run, name), title=PAGES[name].title, url_path=name) for name in pages]
-    st.navigation(course, position="top").run()
+    front, menu = next(iter(pages)), defaultdict(list)
+    course = {
+        name: st.Page(partial(run, name), title=PAGES[name].title, url_path=name, default=name == front)
+        for name in COURSE
+    }
+    for name, page in course.items():
+        menu[PAGES[name].section].append(page)
+    st.navigation(menu, position="top").run()

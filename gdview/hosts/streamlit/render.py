@@ -1,8 +1,10 @@
 """`gdview.ui`'s elements, as Streamlit's own."""
 
+import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -12,8 +14,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gdcore.numerals import counted
 from gdview.hosts.streamlit import component
+from gdview.scene import glossary
 from gdview.settings.turns import Queues
 from gdview.ui.elements import (
+    EXPLAINED,
     HOST,
     Button,
     Delivery,
@@ -23,6 +27,7 @@ from gdview.ui.elements import (
     Field,
     Group,
     Link,
+    PageLink,
     Progress,
     Table,
     Text,
@@ -38,7 +43,8 @@ BUTTONS: dict[str, Any] = {
 
 
 class Streamlit:
-    def __init__(self) -> None:
+    def __init__(self, pages: Mapping[str, Any]) -> None:
+        self._pages = pages
         self._tabs: dict[str, Any] = {}
 
     @contextmanager
@@ -71,12 +77,15 @@ class Streamlit:
                 with st.form(f"form {element.key}", border=False):
                     _field(element)
                     st.form_submit_button(element.submit, type="primary", on_click=_send, args=(element,))
-            case Button(label, on_click, style, key):
+            case Button(label, on_click, style, key, shortcut):
+                key = f"shortcut-{shortcut}" if shortcut else key  # by which streamlit.js finds it
                 st.button(label, key, on_click=on_click, disabled=not on_click, **BUTTONS[style])
             case Download(label, name, make, tip):
                 st.download_button(label, make, name, "text/plain", help=tip, on_click="ignore")
             case Link(label, address):
                 st.link_button(label, address)
+            case PageLink(label, page):
+                st.page_link(self._pages[page], label=f"**{label}**")
             case Progress(share, label):
                 st.progress(share, label)
             case Delivery(part, content):
@@ -108,8 +117,6 @@ class Streamlit:
                 return st.sidebar
             case "folded":
                 return st.expander(group.name)
-            case "popover":
-                return st.popover(group.name)
             case "tabs":
                 self._tabs = dict(zip(group.tabs, st.tabs(list(group.tabs)), strict=True))
                 return st.container()
@@ -124,19 +131,33 @@ class Streamlit:
 
 def _text(element: Text) -> None:
     text, style, opening, closing = element
-    own: dict[str, Any] = {"markdown": st.markdown, "caption": st.caption, "code": st.code}
-    if style in own:
-        own[style](text)
+    if style == "markdown":
+        st.markdown(_explained(text, is_markdown=True), unsafe_allow_html=True)
+    elif style in {"caption", "code"}:
+        (st.caption if style == "caption" else st.code)(text)
     elif style == "heading":
         st.header(text, anchor=False)
-    elif style == "lead":
-        st.html(f'<div class="gd-lead"><h1>{escape(opening)}</h1> {escape(text)}</div>')
     else:  # as HTML, since Markdown would act on a visitor's $, brackets and colons
+        words = _explained(text) if style in EXPLAINED else escape(text)
+        if style == "lead":
+            st.html(f'<div class="gd-lead"><h1>{escape(opening)}</h1> <span>{words}</span></div>')
+            return
+        words = f"<b>{escape(opening)}</b> {words} <em>{escape(closing)}</em>" if opening else words
         role = ' role="alert"' if style == "complaint" else ""
-        words = (
-            f"<b>{escape(opening)}</b> {escape(text)} <em>{escape(closing)}</em>" if opening else escape(text)
-        )
-        st.html(f'<p class="gd-{style}"{role}>{words}</p>', width="content" if style == "try" else "stretch")
+        width: Any = "content" if style in {"try", "task"} else "stretch"
+        st.html(f'<p class="gd-{style}"{role}>{words}</p>', width=width)
+
+
+@lru_cache(maxsize=512)
+def _explained(text: str, *, is_markdown: bool = False) -> str:
+    """HTML in which each term's first mention is marked for player/web/terms.js. Formulas and code are left alone."""
+    html, seen = "", set[str]()
+    for index, stretch in enumerate(re.split(r"(\$[^$]+\$|`[^`]+`)", text) if is_markdown else [text]):
+        for piece, meaning in [(stretch, "")] if index % 2 else glossary.parts(stretch, seen):
+            words = piece if is_markdown else escape(piece)
+            term = f'<span class="gd-term" tabindex="0" data-meaning="{escape(meaning)}">{words}</span>'
+            html += term if meaning else words
+    return html
 
 
 def _table(table: Table) -> str:

@@ -17,7 +17,7 @@ from gdview.scene.tracks import ladder, tracks_of
 from gdview.settings.cache import cached
 
 PRESETS = {
-    "Two features": "features=mean_radius,mean_texture",
+    "One feature": "features=mean_radius",
     "No minimum": "data=iris&positive=setosa&view=data&steps=500",
     "The penalty cures it": "data=iris&positive=setosa&view=data&steps=500&l2=0.01",
 }
@@ -45,7 +45,7 @@ def watch(descent: Descent) -> str:
         return "In raw units the valley is so narrow that stable rates crawl."
     if problem.l2:
         return f"With a penalty of {brief(problem.l2)}, there is always a minimum."
-    return "The same descent, on log loss. Too large a rate now bounces."
+    return "The same descent can tell two classes apart."
 
 
 def out_of_reach(descent: Descent) -> bool:

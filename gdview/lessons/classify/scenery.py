@@ -38,7 +38,7 @@ def scenery(descent: Descent) -> Scenery:
     stills["data"] = labelled.scatter(data, ", standardised" if descent.classes.standardise else "", rows)
     stills["accuracy"] = figures.flat(clock, Axis("accuracy, %", -4, 104), [])
     numbers = "loss {loss}   accuracy {accuracy:3}%"
-    caption, name, beside = f"w {{x:3}}   b {{y:3}}   {numbers}", "Data and sigmoid", "contours"
+    caption, name, beside = "w {x:3}   b {y:3}   loss {loss}", "Data and sigmoid", "contours"
     if problem.size > 2:
         (x, y), b = ground.contours.axes, ground.slice.origin[-1]
         caption, name, beside = (
@@ -50,8 +50,11 @@ def scenery(descent: Descent) -> Scenery:
         stills["slice"] = figures.flat(x, replace(y, title=title), ground.contours.figure["data"])
 
     def card(track: int) -> Card:
-        model = [Mark("line", ("curve_x", "curve_y"), track, label="off the chart")]
-        model += [Mark("dashes", (f"{side}_x", f"{side}_y"), track) for side in ("unlikely", "likely")]
+        ends = ("curve_x", "curve_y")
+        model = [Mark("line", ends, track, label="off the chart")]
+        if problem.size > 2:
+            model = [Mark("sides", ends, track), replace(model[0], colour="ink")]
+            model += [Mark("dashes", (f"{side}_x", f"{side}_y"), track) for side in ("unlikely", "likely")]
         shown = [
             *ground.panels([track], caption),
             Panel(name, "data", model, True, {"view": "data"}, numbers),
@@ -59,20 +62,30 @@ def scenery(descent: Descent) -> Scenery:
             Panel(
                 "Loss contours, small", beside, ground.marks([track]), when={"view": "data"}, click="start"
             ),
-            *panels.loss_panels([track]),
-            Panel(
-                "Accuracy",
-                "accuracy",
-                [Mark("curve", ("step", "accuracy"), track)],
-                when={"axis": "accuracy"},
-            ),
         ]
         return Card([track], shown)
 
+    accuracies = [panels.curve("step", "accuracy", track) for track in range(3)]
+    shared = [
+        *panels.loss_panels(range(3)),
+        Panel("Accuracy", "accuracy", accuracies, when={"axis": "accuracy"}),
+    ]
+    reading = (
+        "The solid line is the decision boundary, and the dashed ones are probabilities of 10% and 90%. "
+        "The ball is that line’s weights, on one slice of the loss."
+        if problem.size > 2
+        else "The S-shaped curve is the probability that the model gives each x. The ball is that curve’s w and b."
+    )
     switches = [
         Switch(
             "view", "View", {**panels.VIEW.options, "data": "Sigmoid" if problem.size == 2 else "Boundary"}
         ),
         Switch("axis", "Curve", {"linear": "Loss", "log": "Log", "accuracy": "Accuracy"}),
     ]
-    return Scenery(stills, [card(track) for track in range(3)], switches)
+    return Scenery(
+        stills,
+        [card(track) for track in range(3)],
+        switches,
+        shared=shared,
+        caption=f"{labelled.key(data)} {reading}",
+    )

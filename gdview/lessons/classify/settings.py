@@ -93,6 +93,8 @@ class ClassifySwitches(Record):
 
 
 class ClassifySettings(Settings):
+    opening = "features=mean_radius,mean_texture&start=-1,2,0"  # from zero there is no boundary to see
+
     descent: Descent
     switches: ClassifySwitches
 

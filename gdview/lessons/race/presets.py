@@ -9,7 +9,7 @@ PRESETS = {
 }
 
 STRENGTHS = {
-    "It needs only the slope underfoot, so it works where no formula gives the minimum.": (
+    "It needs only the gradient underfoot, so it works where no formula gives the minimum.": (
         "landscape=typed&racers=plain&start=-2,2&rates=0.1"
     ),
     "On a well-scaled problem nothing is quicker: here it needs one step, and Adam needs over a hundred.": (

@@ -11,6 +11,10 @@ from gdview.scene import panels
 from gdview.scene.records import LETTERS, Axis, Card, Mark, Panel, Scenery, Switch
 from gdview.settings.cache import cached
 
+READING = (
+    "Each ball follows another optimizer from the same start. Height is the loss, and ★ marks a minimum."
+)
+
 
 def scenery(settings: RaceSettings) -> Scenery:
     """Only the map of ends depends on a rate, and it is worked out only while it is on show."""
@@ -45,7 +49,7 @@ def _scenery(
             name="Loss contours, large",
             marks=[*flat.marks, *inside.arrows(tracks, solid=False)],
             when={"view": "contours" if bowl else "contours|momentum"},
-            caption="★ marks a minimum. Click to move the start.",
+            caption="Click to move the start.",
         ),
         replace(
             flat,
@@ -71,4 +75,4 @@ def _scenery(
     letters = list(LETTERS[: len(racers)])
     opened = Switch("inside", "Inside the step", {"off": "Off"} | {key: key for key in letters}, letters)
     switches = [Switch("view", "View", views, ["ends"]), panels.AXIS, opened]
-    return Scenery(stills, [Card(list(tracks), shown, boards)], switches)
+    return Scenery(stills, [Card(list(tracks), shown, boards)], switches, caption=READING)

@@ -1,60 +1,71 @@
-/** @import {Point} from "./scene.js" @import {Theme} from "./theme.js" */
+/**
+ * What is drawn over a surface to show its shape and its axes.
+ * @import {Axis, Point, View} from "./scene.js"
+ * @import {Theme} from "./theme.js"
+ */
+
+const WIRES = 12; // at most, in each direction
 
 /**
- * Label a 3D frame's axes. Plotly's own labels tilt, shrink with distance and fall off a narrow panel.
+ * A net of lines that follows the surface, and its edges a little more boldly.
  * @param {CanvasRenderingContext2D} context
- * @param {{title: {text: string}, tickvals: number[], ticktext: string[]}[]} axes
- * @param {(point: Point) => Point} project
+ * @param {Point[][]} mesh rows of points, of which a hole's have no height
+ * @param {View} view
+ * @param {Theme} theme
+ */
+export function drawWires(context, mesh, view, theme) {
+  const columns = mesh[0].map((_, i) => mesh.map((row) => row[i]));
+  Object.assign(context, { strokeStyle: theme.colour("ground-line"), lineWidth: 0.8, lineJoin: "round" });
+  for (const lines of [mesh, columns]) {
+    const every = Math.ceil((lines.length - 1) / WIRES);
+    for (let i = 0; i < lines.length; i += every) {
+      let down = false;
+      context.beginPath();
+      for (const point of lines[i]) {
+        const [x, y] = view.project(point);
+        const visible = Number.isFinite(y) && !view.hidden(point);
+        if (visible) context[down ? "lineTo" : "moveTo"](x, y);
+        down = visible;
+      }
+      context.stroke();
+    }
+  }
+}
+
+/**
+ * Three named lines in a corner, which turn with the surface. They have no ticks: the contours have those.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Axis[]} axes
+ * @param {View} view
  * @param {number[]} size
  * @param {Theme} theme
  */
-export function labelAxes(context, axes, project, [width, height], theme) {
+export function drawCompass(context, axes, view, [width, height], theme) {
   const { family, size } = theme.font([width, height]);
-  Object.assign(context, {
-    textBaseline: "middle",
-    lineJoin: "round",
-    lineWidth: 2,
-    strokeStyle: theme.colour("card"),
+  const origin = view.project([0, 0, 0]);
+  const [left, bottom] = [3.2 * size, height - 2.6 * size];
+  const ways = axes.map((_, axis) => view.project([0, 1, 2].map((i) => Number(i === axis))));
+  const longest = Math.max(...ways.map(([x, y]) => Math.hypot(x - origin[0], y - origin[1])));
+  Object.assign(context, { font: `600 ${size + 1}px ${family}`, textBaseline: "middle", lineCap: "round" });
+  axes.forEach(({ title }, axis) => {
+    const [dx, dy] = ways[axis].map((value, i) => value - origin[i]);
+    const [length, angle] = [axis < 2 ? (1.7 * size * Math.hypot(dx, dy)) / longest : 2 * size, Math.atan2(dy, dx)];
+    const out = (/** @type {number} */ distance, turn = 0) =>
+      /** @type {[number, number]} */ ([
+        left + distance * Math.cos(angle + turn),
+        bottom + distance * Math.sin(angle + turn),
+      ]);
+    Object.assign(context, { strokeStyle: theme.colour("muted"), fillStyle: theme.colour("muted"), lineWidth: 1.2 });
+    context.stroke(
+      new Path2D(
+        `M${left},${bottom} L${out(length)} M${out(length - 4, 0.18)} L${out(length)} L${out(length - 4, -0.18)}`,
+      ),
+    );
+    // A parameter goes by its symbol. The height keeps its whole title, which may say that it is a logarithm.
+    const text = axis < 2 ? title.slice(title.lastIndexOf(" ") + 1) : title;
+    const [x, y] = out(length + 0.7 * size);
+    const start = Math.max(4, x - context.measureText(text).width / 2);
+    Object.assign(context, { strokeStyle: theme.colour("card"), lineWidth: 3 }).strokeText(text, start, y);
+    context.fillText(text, start, y);
   });
-  /** @type {number[][]} */
-  const taken = [];
-  const write = (/** @type {string} */ text, /** @type {Point} */ [x, y], title = false) => {
-    context.font = `${title ? 600 : 400} ${size + Number(title)}px ${family}`;
-    const across = context.measureText(text).width;
-    const left = Math.max(3, Math.min(width - across - 3, x - across / 2));
-    const middle = title ? Math.max(size, Math.min(height - size / 2 - 1, y)) : y;
-    const crowded = taken.some(([l, r, m]) => left < r + 3 && left + across > l - 3 && Math.abs(middle - m) < size);
-    if (crowded || x < -4 * size || x > width + 4 * size) return;
-    taken.push([left, left + across, middle]);
-    context.fillStyle = theme.colour(title ? "ink" : "muted");
-    context.strokeText(text, left, middle);
-    context.fillText(text, left, middle);
-  };
-
-  // The floor's axes go along its two nearer edges, and the height up its leftmost corner.
-  const nearer = (/** @type {(side: number) => Point} */ edge) => (project(edge(1))[1] > project(edge(-1))[1] ? 1 : -1);
-  const [ySide, xSide] = [nearer((side) => [0, side, -1]), nearer((side) => [side, 0, -1])];
-  const corners = [
-    [-1, -1],
-    [-1, 1],
-    [1, -1],
-    [1, 1],
-  ];
-  const [corner] = corners.sort((a, b) => project([...a, -1])[0] - project([...b, -1])[0]);
-  /** @type {((along: number, out: number) => Point)[]} */
-  const edges = [
-    (along, out) => [along, ySide * out, -1],
-    (along, out) => [xSide * out, along, -1],
-    (along) => [...corner, along],
-  ];
-  axes.forEach(({ title }, i) => {
-    const [x, y] = project(i < 2 ? edges[i](0, 1.3) : edges[i](1, 1));
-    write(title.text, [x, y + (i < 2 ? 1.1 : -1.2) * size], true);
-  });
-  for (const i of [2, 0, 1]) {
-    axes[i].tickvals.forEach((along, tick) => {
-      const [text, [x, y]] = [axes[i].ticktext[tick].replace(/^-/, "−"), project(edges[i](along, 1.1))];
-      write(text, [i < 2 ? x : x - 0.3 * size * (text.length + 1), y]); // heights stand clear of the surface
-    });
-  }
 }

@@ -9,6 +9,8 @@ export class Dials {
   #spec = null;
   /** @type {{slider: HTMLInputElement, value: HTMLElement}[]} */
   #dials = [];
+  #labels = "";
+  #turned = false;
 
   /**
    * @param {(track: Track) => void} onTry while one is dragged
@@ -23,16 +25,37 @@ export class Dials {
   setSpec(spec) {
     this.#spec = spec;
     this.node.hidden = !spec;
-    if (!spec || this.#dials.length) return;
-    this.node.append(element("b", {}, spec.name));
+    if (!spec || String(spec.labels) === this.#labels) return;
+    this.#labels = String(spec.labels);
+    this.node.replaceChildren(element("b", {}, spec.name));
     this.#dials = spec.labels.map((name) => {
       const slider = element("input", { type: "range", min: "0", "aria-label": `${spec.name}: ${name}` });
       const value = element("span", { class: "gd-tried" });
       slider.oninput = () => this.onTry(this.#chosen().track);
       slider.onchange = () => this.onChoose(spec.key, this.#chosen().values);
-      this.node.append(element("i", {}, name), slider, value);
+      this.node.append(element("label", { class: "gd-row" }, element("i", {}, name), slider, value));
       return { slider, value };
     });
+  }
+
+  /** A first frame for every position of the dials. */
+  get grid() {
+    return this.#spec?.grid;
+  }
+
+  /** For a drag on a picture. @param {number} row of the grid */
+  turnTo(row) {
+    for (const { slider } of this.#dials.toReversed()) {
+      const positions = Number(slider.max) + 1;
+      [slider.valueAsNumber, row] = [row % positions, Math.floor(row / positions)];
+    }
+    this.#turned = true;
+    this.onTry(this.#chosen().track);
+  }
+
+  letGo() {
+    if (this.#spec && this.#turned) this.onChoose(this.#spec.key, this.#chosen().values);
+    this.#turned = false;
   }
 
   /** @param {Track} track whose start the sliders show */

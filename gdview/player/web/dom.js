@@ -54,5 +54,16 @@ export function segments(name, options, onChoose) {
   };
 }
 
+/**
+ * Download something.
+ * @param {Blob} blob
+ * @param {string} name
+ */
+export function save(blob, name) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** The name of a track, which is also the name of its colour in lower case. @param {number} track */
 export const letter = (track) => "ABCDEFG"[track];

@@ -9,11 +9,11 @@ const FAR = 1e12; // as good as infinite, and still safe to multiply
  * @returns {Point}
  */
 export function place(axes, values) {
-  const point = axes.map(({ low, high, log }, i) =>
-    log
-      ? (2 * Math.log(Math.max(values[i], 1e-320) / low)) / Math.log(high / low) - 1
-      : (2 * (values[i] - low)) / (high - low) - 1,
-  );
+  const point = axes.map(({ low, high, log, whole }, i) => {
+    if (log && whole) return (2 * Math.log1p(values[i])) / Math.log1p(high) - 1;
+    if (log) return (2 * Math.log(Math.max(values[i], 1e-320) / low)) / Math.log(high / low) - 1;
+    return (2 * (values[i] - low)) / (high - low) - 1;
+  });
   return point.map((value) => Math.max(-FAR, Math.min(FAR, value)));
 }
 
@@ -33,6 +33,12 @@ export const clamp = (point) => point.map((value, i) => Math.max(FLOOR, Math.min
  * @param {number} share
  */
 export const between = (from, to, share) => from.map((value, i) => value + share * (to[i] - value));
+
+/**
+ * @param {Point} one
+ * @param {Point} other
+ */
+export const dot = (one, other) => one.reduce((sum, value, i) => sum + value * other[i], 0);
 
 /**
  * The part of a segment within the frame. In 3D this must come before projecting,

@@ -1,11 +1,13 @@
-/** @import {Edit, Track} from "./scene.js" */
+/** @import {Edit, Scenery, Track} from "./scene.js" */
 import { element, letter, write } from "./dom.js";
+import { marked } from "./terms.js";
 
 /** A track's verdict and its rate field. */
 export class Heading {
   #title = element("strong");
   #verdict = element("b");
   #reason = element("span");
+  #note = element("span", { class: "gd-note" });
   #rate = "";
 
   /**
@@ -30,16 +32,23 @@ export class Heading {
       element("span", { class: "gd-letter" }, name),
       this.#title,
       element("label", {}, element("span", {}, "rate"), this.field),
-      element("p", {}, this.#verdict, this.#reason),
+      element("p", {}, this.#verdict, this.#reason, this.#note),
     );
     this.node.onclick = onSelect;
   }
 
-  /** @param {Track} track */
-  show(track) {
+  /**
+   * @param {Track} track
+   * @param {Scenery} scenery
+   */
+  show(track, { glossary, note }) {
     write(this.#title, track.name || track.heading || track.subject || `Rate ${track.rate}`);
     write(this.#verdict, track.name && track.heading && `${track.heading}. `);
-    write(this.#reason, track.reason);
+    if (this.#reason.textContent !== track.reason) this.#reason.replaceChildren(...marked(track.reason, glossary));
+    write(this.#note, track.heading && note && ` ${note}`);
+    // The mark stands before the verdict, wherever that is.
+    for (const node of [this.#title, this.#verdict])
+      node.dataset.status = (node === this.#verdict) === Boolean(track.name) ? track.status : "";
     this.node.classList.toggle("gd-named", track.name !== "");
     this.node.dataset.verdict = track.kind;
     if (track.rate && track.rate !== this.#rate) this.field.value = this.#rate = track.rate;

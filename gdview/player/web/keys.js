@@ -30,14 +30,11 @@ export function press({ root, camera, transport, presenter }, event) {
 }
 
 /**
- * A button, and the list of keys that it opens.
+ * The list of keys.
  * @param {boolean} editable whether there is a sidebar
  */
 export function keyList(editable) {
   const rows = KEYS.flatMap(([key, action]) => [element("dt", {}, key), element("dd", {}, action)]);
-  const list = element("div", { class: "gd-notice", popover: "" }, element("dl", {}, ...rows));
-  if (editable) list.append(element("p", {}, "Whatever a click on a picture sets can also be typed in the sidebar."));
-  const button = element("button", { type: "button", class: "gd-keys" }, "Keys");
-  button.popoverTargetElement = list;
-  return [button, list];
+  const remark = element("p", {}, "Whatever a click on a picture sets can also be typed in the sidebar.");
+  return [element("dl", {}, ...rows), ...(editable ? [remark] : [])];
 }

@@ -17,8 +17,8 @@ function trackOf({ words, channels, rows }, rung) {
       { data: Float64Array.from({ length: count * width }, (_, i) => data[at(i)]), shape: [count, ...rest] },
     ];
   });
-  const [rate, kind, heading, reason] = words[rung];
-  return { rate, kind, heading, reason, name: "", channels: Object.fromEntries(own) };
+  const [rate, kind, status, heading, reason] = words[rung];
+  return { rate, kind, status, heading, reason, name: "", channels: Object.fromEntries(own) };
 }
 
 /** "Try a rate": a slider over tracks that Python computed ahead. */
@@ -36,8 +36,10 @@ export class Ladder {
   /**
    * @param {(column: number, track: Track) => void} onTry while it is dragged
    * @param {(column: number, rate: string) => void} onChoose when it is let go
+   * @param {(column: number) => void} onSelect
    */
-  constructor(onTry, onChoose) {
+  constructor(onTry, onChoose, onSelect) {
+    this.onSelect = onSelect;
     const rung = () => trackOf(/** @type {Spec} */ (this.#spec), this.#slider.valueAsNumber);
     this.#slider.oninput = () => onTry(this.#selected, rung());
     this.#slider.onchange = () => onChoose(this.#selected, rung().rate);
@@ -47,9 +49,9 @@ export class Ladder {
   setRungs(spec) {
     this.#spec = spec;
     this.#slider.disabled = !spec?.words.length;
+    if (spec) this.node.hidden = !spec.words.length;
     if (!spec?.words.length) return;
     this.#slider.max = String(spec.words.length - 1);
-    this.node.hidden = false;
     this.show(this.#tracks);
   }
 
@@ -72,6 +74,7 @@ export class Ladder {
     if (!rate) return;
     this.#selected = column;
     this.#column.show(String(column));
+    this.onSelect(column);
     this.node.style.setProperty("--accent", `var(--${letter(column).toLowerCase()})`);
     this.#slider.ariaValueText = rate;
     write(this.#value, rate);

@@ -1,5 +1,5 @@
 /**
- * How each kind of mark is drawn. gdview/scene.py says what they are for.
+ * How each kind of mark is drawn. gdview/scene/records.py says what they are for.
  * @import {Pen} from "./pen.js"
  * @import {Axis, Mark, Point, Track} from "./scene.js"
  */
@@ -8,6 +8,9 @@ import { fill, sample } from "./tracks.js";
 
 const RECENT = 12; // steps of a trail drawn boldly: a bouncing run would otherwise fill into a wedge
 const HIDDEN = 0.35; // the strength of whatever lies behind the surface
+
+/** How far each trace has been taken. @type {WeakMap<Mark, number[]>} */
+const traced = new WeakMap();
 
 /** One mark of one track, with the places that it has worked out so far. */
 export class Drawing {
@@ -25,9 +28,15 @@ export class Drawing {
     this.axes = axes;
   }
 
+  /** The frame to show: a whole one for what must not glide through places where the run never was. @param {number} frame */
+  held(frame) {
+    const jumps = this.track.channels.jumps?.data[Math.floor(frame)];
+    return this.mark.hold || jumps ? Math.floor(frame) : frame;
+  }
+
   /** @param {number} frame */
   points(frame, at = this.mark.at) {
-    const columns = at.map((channel) => sample(this.track, channel, this.mark.hold ? Math.floor(frame) : frame));
+    const columns = at.map((channel) => sample(this.track, channel, this.held(frame)));
     return Array.from(columns[0], (_, i) =>
       place(
         this.axes,
@@ -45,6 +54,13 @@ export class Drawing {
     return soFar;
   }
 
+  /** Each point, and the point straight above or below it on the line `to`. @param {number} frame */
+  drops(frame) {
+    const [from, to] = this.points(frame, this.mark.to);
+    const height = (/** @type {number} */ x) => between(from, to, (x - from[0]) / (to[0] - from[0]))[1];
+    return this.points(frame).map((point) => [point, [point[0], height(point[0])]]);
+  }
+
   /** @param {number} frame */
   label(frame) {
     return fill(this.mark.label, this.track, frame);
@@ -55,7 +71,7 @@ export class Drawing {
 export const MARKS = {
   trail(pen, drawing, frame) {
     const path = drawing.pathTo(frame);
-    const ball = path[path.length - 1];
+    const [ball] = drawing.points(frame); // in a jump it waits, while the trail reaches out to where it will land
     const strength = (/** @type {Point} */ point) => (pen.view.hidden(point) ? HIDDEN : 1);
     const firstRecent = Math.max(0, path.length - 1 - RECENT);
     const steps = spaced(pen, path.slice(0, Math.floor(frame) + 1).filter(inside));
@@ -83,10 +99,11 @@ export const MARKS = {
   },
 
   curve(pen, drawing, frame) {
-    const path = drawing.pathTo(frame);
+    const path = drawing.pathTo(drawing.held(frame));
     const end = path[path.length - 1];
-    pen.stroke(path, 2);
-    if (inside(end)) pen.dots([end], 3.2, 1, true);
+    pen.stroke(path, 2.2);
+    if (inside(end) && drawing.mark.tag) pen.ball(end, 1, drawing.mark.tag);
+    else if (inside(end)) pen.dots([end], 3.6, 1, true);
     else pen.beacon(clamp(end), end, drawing.label(frame));
   },
 
@@ -119,18 +136,52 @@ export const MARKS = {
   },
 
   stems(pen, drawing, frame) {
-    const [from, to] = drawing.points(frame, drawing.mark.to);
-    const points = drawing.points(frame);
-    const feet = points.map(([x]) => between(from, to, (x - from[0]) / (to[0] - from[0])));
-    pen.strokes(
-      points.map((point, i) => [point, [point[0], feet[i][1]]]),
-      points.length > 30 ? 0.9 : 2,
-      points.length > 30 ? 0.2 : 0.8,
-    );
+    pen.strokes(drawing.drops(frame), 1.6, 0.85);
   },
 
   shade(pen, { track, mark }, frame) {
-    pen.shade(sample(track, mark.at[0], frame));
+    pen.shade(sample(track, mark.at[0], Math.floor(frame)));
+  },
+
+  sides(pen, drawing, frame) {
+    const [from, to] = drawing.points(frame);
+    if (!Number.isFinite(from[0])) return;
+    const reach = (3 + Math.hypot(...from)) / Math.hypot(to[0] - from[0], to[1] - from[1]);
+    pen.classColours.forEach((colour, side) => {
+      const out = [to[1] - from[1], from[0] - to[0]].map((value) => (side ? -reach : reach) * value);
+      const corners = [from, to, ...[to, from].map((point) => point.map((value, i) => value + out[i]))];
+      pen.area(
+        corners.map((corner) => pen.view.project(corner)),
+        0.15,
+        colour,
+      );
+    });
+  },
+
+  squares(pen, drawing, frame) {
+    for (const ends of drawing.drops(frame)) {
+      const [[x, y], [, foot]] = ends.map((point) => pen.view.project(point));
+      const far = x + Math.abs(foot - y) * (ends[0][0] > 0.1 ? -1 : 1); // towards the middle
+      pen.area([[x, y], [x, foot], [far, foot], [far, y]], 0.2); // prettier-ignore
+    }
+  },
+
+  trace(pen, drawing, frame) {
+    const [[here]] = drawing.points(frame, drawing.mark.to);
+    const visited = [here, ...(traced.get(drawing.mark) ?? [])];
+    const [low, high] = [Math.min(...visited), Math.max(...visited)];
+    traced.set(drawing.mark, [low, high]);
+    pen.stroke(
+      drawing.points(frame).filter(([x]) => x > low - 1e-9 && x < high + 1e-9),
+      3,
+    );
+  },
+
+  grips(pen, drawing, frame) {
+    const points = drawing.points(frame).filter(inside);
+    if (points.length) pen.label(drawing.label(frame), pen.view.project(points[points.length - 1]), true);
+    pen.dots(points, 8);
+    Object.assign(pen, { colour: pen.paper }).dots(points, 5.5); // hollow, so as not to be taken for a ball
   },
 
   fog(pen, drawing, frame) {
@@ -139,7 +190,11 @@ export const MARKS = {
 
   line(pen, drawing, frame) {
     const points = drawing.points(frame);
-    if (pen.stroke(points, 2.5) || !drawing.mark.label) return;
+    const { tag, label, track } = drawing.mark;
+    const part = tag && clip(points[0], points[points.length - 1]);
+    const isInView = pen.stroke(points, 2.5);
+    if (part && length(part) > 0.5) pen.ball(between(part[0], part[1], 0.95 - 0.09 * track), 1, tag);
+    if (isInView || !label) return;
     const middle = between(points[0], points[points.length - 1], 0.5);
     pen.beacon(clamp(middle), middle, drawing.label(frame));
   },
@@ -164,8 +219,7 @@ export const MARKS = {
         true,
         pen.view.hidden(point) ? 0.5 : 1,
       );
-      if (points.length < 7)
-        pen.label(drawing.label(frame), [pixel[0], pixel[1] + (point.length === 3 ? pen.fontSize : 0)]);
+      if (points.length < 7) pen.label(drawing.label(frame), pixel);
     }
   },
 };

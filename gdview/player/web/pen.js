@@ -1,35 +1,44 @@
 /** @import {Point, View} from "./scene.js" @import {Theme} from "./theme.js" */
 import { between, clip } from "./geometry.js";
+import { Labels } from "./labels.js";
 
-const TILE = document.createElement("canvas");
+const TILE = 160; // pixels along each side of a shaded square
 
 /** Draws in a panel's frame, on its overlay canvas. */
 export class Pen {
   colour = "";
+  labels = new Labels();
+  #tile = Object.assign(document.createElement("canvas"), { width: TILE, height: TILE });
+  /** Where in its channel the grid on the tile lies. @type {unknown[]} */
+  #tiled = [];
 
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {View} view
    * @param {Theme} theme
    * @param {number[]} size
+   * @param {boolean} solid
    */
-  constructor(context, view, theme, size) {
+  constructor(context, view, theme, size, solid) {
     const { family, size: fontSize } = theme.font(size);
     this.context = context;
     this.view = view;
     this.size = size;
+    /** The top left and bottom right of the room for signs and labels, clear of ticks and captions. */
+    this.bounds = solid ? [[0, 2 * fontSize], size] : [[-1, 1], [1, -1]].map((corner) => view.project(corner)); // prettier-ignore
     this.paper = theme.colour("card");
     this.classColours = ["class0", "class1"].map((name) => theme.colour(name));
     this.fontSize = fontSize + 1;
     this.weight = theme.presenting ? fontSize / 9 : fontSize / 11; // lines thicken with the type, on a large screen
-    /** Labels so far in this frame, as left, top, right, bottom. @type {number[][]} */
-    this.labels = [];
     Object.assign(context, { font: `600 ${this.fontSize}px ${family}`, textBaseline: "middle", lineCap: "round" });
   }
 
   clear() {
     this.context.clearRect(0, 0, this.size[0], this.size[1]);
-    this.labels = [];
+  }
+
+  finish() {
+    this.labels.write(this.context, this.fontSize, this.bounds, this.paper);
   }
 
   /**
@@ -54,8 +63,11 @@ export class Pen {
       for (let i = 1; i < points.length; i++) {
         const part = clip(points[i - 1], points[i]);
         if (!part) continue;
-        if (part[0] !== end) context.moveTo(...pair(view.project(part[0])));
-        context.lineTo(...pair(view.project((end = part[1]))));
+        const pixels = part.map((point) => view.project(point));
+        if (part[0] !== end) context.moveTo(...pair(pixels[0]));
+        context.lineTo(...pair(pixels[1]));
+        this.labels.segments.push(pixels);
+        end = part[1];
       }
     }
     context.lineJoin = "bevel";
@@ -84,8 +96,9 @@ export class Pen {
    * @param {string} tag
    */
   ball(point, alpha, tag) {
-    this.dots([point], tag ? 7 : 6, alpha, true);
+    this.dots([point], 7, alpha, true);
     const [x, y] = this.view.project(point);
+    this.labels.segments.push([[x - 7, y - 7], [x + 7, y + 7]], [[x - 7, y + 7], [x + 7, y - 7]]); // prettier-ignore
     Object.assign(this.context, { fillStyle: this.paper }).fillText(
       tag,
       x - this.context.measureText(tag).width / 2,
@@ -109,28 +122,49 @@ export class Pen {
     this.#fill(alpha, rim);
   }
 
-  /** Tint the frame towards one class's colour or the other's. @param {Float64Array} grid square, 0 to 255 */
+  /**
+   * Fill a shape, as far as it lies within the frame.
+   * @param {Point[]} pixels its corners
+   * @param {number} alpha
+   */
+  area(pixels, alpha, colour = this.colour) {
+    const { context } = this;
+    context.save();
+    const [[left, top], [right, bottom]] = this.bounds;
+    context.clip(new Path2D(`M${left},${top} H${right} V${bottom} H${left}`));
+    Object.assign(context, { fillStyle: colour, globalAlpha: alpha }).fill(new Path2D(`M${pixels}`));
+    context.restore();
+  }
+
+  /** Tint the frame in one class's colour or the other's, with a crisp edge. @param {Float64Array} grid square, 0 to 255 */
   shade(grid) {
-    const side = Math.sqrt(grid.length);
-    const image = new ImageData(side, side);
-    const tints = this.classColours.map((colour) => colour.match(/\d+/g)?.map(Number).slice(0, 3) ?? []);
-    grid.forEach((value, i) => {
-      const pixel = (side - 1 - Math.floor(i / side)) * side + (i % side);
-      image.data.set([...tints[Number(value > 127.5)], 0.7 * Math.abs(value - 127.5)], 4 * pixel);
-    });
-    if (TILE.width !== side) TILE.width = TILE.height = side;
-    TILE.getContext("2d")?.putImageData(image, 0, 0);
-    const [[left, top], [right, bottom]] = [
-      [-1, 1],
-      [1, -1],
-    ].map((corner) => this.view.project(corner));
-    Object.assign(this.context, { globalAlpha: 1 }).drawImage(TILE, left, top, right - left, bottom - top);
+    if (this.#tiled[0] !== grid.buffer || this.#tiled[1] !== grid.byteOffset) this.#paintTile(grid);
+    this.#tiled = [grid.buffer, grid.byteOffset];
+    const [[left, top], [right, bottom]] = this.bounds;
+    Object.assign(this.context, { globalAlpha: 1 }).drawImage(this.#tile, left, top, right - left, bottom - top);
+  }
+
+  /** Values are interpolated first and given a class after, which keeps the edge sharp. @param {Float64Array} grid */
+  #paintTile(grid) {
+    const [side, image] = [Math.sqrt(grid.length), new ImageData(TILE, TILE)];
+    const tints = this.classColours.map((colour) => colour.match(/\d+/g)?.map(Number) ?? []);
+    for (let pixel = 0; pixel < TILE * TILE; pixel++) {
+      const x = (((pixel % TILE) + 0.5) / TILE) * (side - 1);
+      const y = (1 - (Math.floor(pixel / TILE) + 0.5) / TILE) * (side - 1);
+      const [cell, across, up] = [Math.floor(y) * side + Math.floor(x), x % 1, y % 1];
+      const below = grid[cell] + across * (grid[cell + 1] - grid[cell]);
+      const above = grid[cell + side] + across * (grid[cell + side + 1] - grid[cell + side]);
+      const lean = below + up * (above - below) - 127.5;
+      for (let i = 0; i < 3; i++) image.data[4 * pixel + i] = tints[Number(lean > 0)][i];
+      image.data[4 * pixel + 3] = 40 + 0.3 * Math.abs(lean);
+    }
+    this.#tile.getContext("2d")?.putImageData(image, 0, 0);
   }
 
   /** Cover the frame, except around one point. @param {Point} clearing */
   fog(clearing) {
     const { context, view } = this;
-    const [[left, top], [right, bottom], [x, y]] = [[-1, 1], [1, -1], clearing].map((point) => view.project(point));
+    const [[left, top], [right, bottom], [x, y]] = [...this.bounds, view.project(clearing)];
     const radius = (right - left) / 14;
     const fillStyle = context.createRadialGradient(x, y, radius / 2, x, y, radius);
     fillStyle.addColorStop(0, this.colour.replace(")", ", 0)"));
@@ -154,36 +188,18 @@ export class Pen {
     if (!gap) return;
     const [x, y] = this.view.project(edge);
     const [towardsX, towardsY] = this.view.project(between(edge, beyond, 0.01 / gap));
-    const pixel = [x, y].map((value, i) => Math.max(10, Math.min(this.size[i] - 10, value)));
+    const pixel = [x, y].map((value, i) => Math.max(this.bounds[0][i] + 9, Math.min(this.bounds[1][i] - 9, value)));
     this.shape(pixel, [8, 7, 7], Math.atan2(towardsY - y, towardsX - x));
-    const inwards =
-      pixel[0] +
-      Math.sign(this.size[0] / 2 - pixel[0]) * Math.min(Math.abs(this.size[0] / 2 - pixel[0]), 2 * this.fontSize);
-    this.label(label, [inwards, pixel[1]], pixel[1] > this.size[1] / 2);
+    this.labels.segments.push([pixel.map((value) => value - 6), pixel.map((value) => value + 6)]);
+    this.label(label, pixel, pixel[1] > this.size[1] / 2);
   }
 
   /**
-   * Text near a pixel, within the panel and, if there is room, clear of earlier labels.
    * @param {string} text
-   * @param {Point} pixel
+   * @param {Point} pixel that it stands beside
    */
-  label(text, [x, y], above = false) {
-    if (!text) return;
-    const { context, fontSize, size } = this;
-    const width = context.measureText(text).width;
-    const left = Math.max(2, Math.min(size[0] - width - 2, x - width / 2));
-    const boxes = [1.35, -1.35, 2.5, -2.5].map((lines) => {
-      const middle = Math.max(fontSize / 2, Math.min(size[1] - fontSize / 2, y + (above ? -lines : lines) * fontSize));
-      return [left, middle - fontSize / 2, left + width, middle + fontSize / 2];
-    });
-    const clear = (/** @type {number[]} */ box) =>
-      this.labels.every((other) => box[0] > other[2] || box[2] < other[0] || box[1] > other[3] || box[3] < other[1]);
-    const box = boxes.find(clear) ?? boxes[0];
-    this.labels.push(box);
-    Object.assign(context, { globalAlpha: 0.8, lineWidth: 3, lineJoin: "round", strokeStyle: this.paper });
-    context.strokeText(text, left, box[1] + fontSize / 2);
-    Object.assign(context, { globalAlpha: 1, fillStyle: this.colour });
-    context.fillText(text, left, box[1] + fontSize / 2);
+  label(text, pixel, above = false) {
+    if (text) this.labels.waiting.push({ text, pixel, above, colour: this.colour });
   }
 
   /**

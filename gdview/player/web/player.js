@@ -3,11 +3,11 @@ import { Camera } from "./camera.js";
 import { Clock } from "./clock.js";
 import { Dials } from "./dials.js";
 import { element } from "./dom.js";
-import { keyList, press } from "./keys.js";
+import { press } from "./keys.js";
 import { Ladder } from "./ladder.js";
+import { Menu } from "./menu.js";
 import { contexts } from "./plotly.js";
 import { Presenter } from "./presenter.js";
-import { Share } from "./share.js";
 import { Stage } from "./stage.js";
 import { Switches } from "./switches.js";
 import { Theme } from "./theme.js";
@@ -32,12 +32,27 @@ export class Player {
   #work = Promise.resolve();
   #busy = false;
   #turning = 0;
+  /** Whether the next motion is to play from the top, whatever Python says. */
+  #replay = false;
+  more = element("button", { type: "button", class: "gd-more" }, "More below ↓");
   #lifetime = new AbortController();
   #resizes = new ResizeObserver(() => this.#queue());
 
-  /** @param {Edit | null} edit null where there is no Python to answer */
-  constructor(edit) {
+  /**
+   * @param {Edit | null} edit null where there is no Python to answer
+   * @param {((command: string) => void) | null} command for the menu's items that Python carries out
+   */
+  constructor(edit, command = null) {
     this.edit = edit;
+    /** A click on a picture starts another run. One that has been watched to its end gives way to it. @type {Edit | null} */
+    this.onClick =
+      edit &&
+      ((changes) => {
+        this.#replay = this.presenter.on || this.clock.position === this.clock.last;
+        edit(changes);
+      });
+    this.more.hidden = !edit;
+    this.more.onclick = () => this.stage.below.scrollIntoView({ behavior: "smooth" });
     this.clock = new Clock(() => this.#draw());
     this.camera = new Camera(() => (this.#turning ||= requestAnimationFrame(() => this.#draw())));
     this.theme = new Theme(this.root, () => this.#queue(() => this.stage.forget()));
@@ -50,6 +65,7 @@ export class Player {
         this.clock.seek(Infinity); // the whole path
       },
       (column, rate) => edit?.({ [`rates.${column}`]: rate }),
+      (column) => this.stage.choose(column) && this.#queue(),
     );
     this.dials = new Dials(
       (track) => {
@@ -68,17 +84,16 @@ export class Player {
       },
       () => this.#queue(() => this.#setTracks(this.#tracks)),
     );
-    this.stage = new Stage(this.theme, this.camera, edit, (track) => this.ladder.select(track));
-    this.share = new Share(this);
-    const tools = [...this.transport.extras, ...keyList(Boolean(edit)), this.share.node, this.presenter.node];
-    const top = element(
-      "div",
-      { class: "gd-row gd-top" },
-      this.transport.node,
-      element("div", { class: "gd-row" }, ...tools),
+    this.stage = new Stage(this);
+    this.menu = new Menu(this, command);
+    const tools = [this.transport.speed, this.menu.node, this.presenter.node];
+    const dock = element("div", { class: "gd-dock" }, this.transport.node, this.ladder.node, this.dials.node);
+    this.#node.append(
+      this.stage.node,
+      dock,
+      element("div", { class: "gd-row gd-tools" }, ...tools),
+      this.switches.node,
     );
-    const controls = [top, this.dials.node, this.ladder.node, this.switches.node];
-    this.#node.append(this.stage.node, element("div", { class: "gd-controls" }, ...controls));
     this.root.append(this.#node, this.stage.below, this.#announcer.node);
     this.#resizes.observe(this.stage.node);
     const { signal } = this.#lifetime;
@@ -99,11 +114,12 @@ export class Player {
     this.#queue(() => {
       const before = this.#motion;
       if (scenery !== this.#scenery) this.stage.setScenery(scenery);
-      [this.#scenery, this.#motion, this.share.link] = [scenery, motion, motion.link];
+      [this.#scenery, this.#motion] = [scenery, motion];
+      this.menu.set(motion);
+      this.#node.classList.toggle("gd-timeless", !scenery.clock);
       this.switches.set(scenery.switches, motion.switches);
       this.presenter.set(motion.present, scenery.working.length > 0);
-      this.presenter.node.hidden = Boolean(motion.borrowed);
-      this.share.copy.hidden = !this.edit || Boolean(motion.borrowed);
+      this.presenter.node.hidden = !motion.presentable;
       if (before && before.present !== motion.present) this.stage.forget(); // the type changes size
       this.#setTracks(motion.tracks);
       this.#setClock(motion.tracks);
@@ -131,10 +147,13 @@ export class Player {
    * @param {Motion | undefined} before
    */
   #cue({ at, present, replays }, before) {
-    const fresh = replays !== before?.replays;
+    const fresh = replays !== before?.replays || this.#replay;
+    const paused = this.#scenery?.paused;
+    this.#replay = false;
     if (fresh && before) this.#node.scrollIntoView({ block: "nearest" });
     if (at !== null && (fresh || at !== before?.at)) this.clock.seek(at);
     else if (present && !before?.present) this.clock.seek(0);
+    else if (fresh && (paused === "always" || (paused === "at first" && !before))) this.clock.seek(0);
     else if (fresh && matchMedia("(prefers-reduced-motion: reduce)").matches) this.clock.seek(before ? Infinity : 0);
     else if (fresh) this.clock.play(0);
   }
@@ -162,13 +181,12 @@ export class Player {
     const withheld = (this.presenter.asking && this.#scenery?.working) || [];
     const conceal = (/** @type {Track} */ track) => {
       const channels = Object.entries(track.channels).filter(([name]) => !withheld.includes(name));
-      return { ...track, heading: "", reason: "", kind: "", channels: Object.fromEntries(channels) };
+      return { ...track, heading: "", reason: "", kind: "", status: "", channels: Object.fromEntries(channels) };
     };
     const shown = this.presenter.concealing ? tracks.map(conceal) : tracks;
     [this.#shown, this.#described] = [shown, undefined];
     this.#announcer.tell(shown);
-    for (const heading of this.stage.headings) heading.show(shown[heading.track]);
-    for (const panel of this.stage.panels) panel.setTracks(shown);
+    if (this.#scenery) this.stage.setTracks(shown, this.#scenery);
     this.ladder.show(tracks);
     this.dials.show(tracks[0]);
   }
@@ -204,7 +222,7 @@ export class Player {
     for (const board of this.stage.boards) board.draw(this.#shown, time);
     this.transport.draw(this.#scenery.clock);
     this.#describe(this.#scenery.clock);
-    this.share.onFrame?.();
+    this.menu.onFrame?.();
     this.#node.dataset.step = String(step);
     this.#node.dataset.rates = this.#tracks.map((track) => track.rate).join(",");
   }

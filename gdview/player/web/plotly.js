@@ -5,15 +5,14 @@
  * Plotly draws off screen, once per figure, and panels get copies: turning three linked surfaces
  * then costs one render, and no pointer ever reaches plotly's slow hover code.
  * @import {Camera} from "./camera.js"
- * @import {Point, Still, View} from "./scene.js"
+ * @import {Numbers, Point, Still, View} from "./scene.js"
  * @import {Theme} from "./theme.js"
  */
-import { labelAxes } from "./axes3d.js";
+import { drawCompass, drawWires } from "./axes3d.js";
 import { element, fitted } from "./dom.js";
 import { behind } from "./geometry.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, plotGlPixelRatio: 2 };
-const CENTRE = [0, 0, -0.1]; // looking a little low leaves room for the axis labels
 
 /** @type {any} */
 let Plotly;
@@ -106,27 +105,27 @@ async function flatten(group, width, height) {
  * @param {number} slot which WebGL context to use
  * @returns {Promise<() => View>} renders from wherever the camera is by then
  */
-export async function drawSolid({ figure, heights }, [width, height], theme, camera, slot) {
+export async function drawSolid({ figure, heights, axes, mesh }, [width, height], theme, camera, slot) {
   const plot = (solids[slot] ??= stageFor(slot));
   const scene = { ...figure.layout.scene, aspectmode: "manual", hovermode: false, bgcolor: "card" };
-  const names = ["xaxis", "yaxis", "zaxis"];
-  const axes = names.map((name) => scene[name]);
-  for (const name of names) {
-    const style = { gridcolor: "edge", zeroline: false, showspikes: false, showticklabels: false };
-    scene[name] = { ...scene[name], ...style, title: { text: "" } };
-  }
+  for (const name of ["xaxis", "yaxis", "zaxis"]) scene[name] = { range: [-1, 1], visible: false };
   const layout = { ...common(width, height, theme), margin: { l: 0, r: 0, t: 0, b: 0 }, scene };
   await Plotly.react(plot, resolve(figure.data, theme), resolve(layout, theme), CONFIG);
 
   const picture = element("canvas");
   const { glplot, dataScale } = plot._fullLayout.scene._scene;
   glplot.oncontextloss = null; // see stageFor
+  const [lengths, em] = [[..."xyz"].map((name) => scene.aspectratio[name]), theme.font([width, height]).size];
+  const rows = rowsOf(/** @type {Numbers} */ (mesh));
+  const known = rows.flat().filter((point) => Number.isFinite(point[2]));
+  const inSpace = known.map((point) => point.map((value, i) => (value * lengths[i]) / 2));
   return () => {
-    const eye = camera.eye(width / height);
+    const { eye, centre, lens } = camera.framing(inSpace, [width, height], [2.4 * em, 0.6 * em, 2.6 * em]);
+    glplot.fovy = lens;
     // Left to tick, plotly's camera would trail ours, and render each move again for a hover that never comes.
     const { view: moves } = Object.assign(glplot.camera, { tick: () => false });
     const now = moves.lastT() + 1;
-    moves.lookAt(now, eye, CENTRE, [0, 0, 1]);
+    moves.lookAt(now, eye, centre, [0, 0, 1]);
     moves.recalcMatrix(now);
     moves.flush(now);
     glplot.redraw();
@@ -135,7 +134,7 @@ export async function drawSolid({ figure, heights }, [width, height], theme, cam
       .map((values) => new DOMMatrix([...values]))
       .reduce((a, b) => a.multiply(b));
     const m = matrix.scale(...dataScale).toFloat64Array();
-    const eyeInFrame = eye.map((value, i) => (2 * value) / scene.aspectratio["xyz"[i]]);
+    const eyeInFrame = eye.map((value, i) => (2 * value) / lengths[i]);
     const project = (/** @type {Point} */ [x, y, z]) => {
       const row = (/** @type {number} */ i) => m[i] * x + m[i + 4] * y + m[i + 8] * z + m[i + 12];
       return [((1 + row(0) / row(3)) * width) / 2, ((1 - row(1) / row(3)) * height) / 2];
@@ -143,14 +142,14 @@ export async function drawSolid({ figure, heights }, [width, height], theme, cam
     // The WebGL canvas is only good until this task ends, and reading it is slow: read it once.
     const context = fitted(picture, [width, height]);
     context.drawImage(glplot.canvas, 0, 0, width, height);
-    labelAxes(context, axes, project, [width, height], theme);
     /** @type {WeakMap<Point, boolean>} */
-    const known = new WeakMap();
-    return {
+    const sights = new WeakMap();
+    /** @type {View} */
+    const seen = {
       project,
       hidden(point) {
-        if (heights && !known.has(point)) known.set(point, behind(heights, point, eyeInFrame));
-        return known.get(point) ?? false;
+        if (heights && !sights.has(point)) sights.set(point, behind(heights, point, eyeInFrame));
+        return sights.get(point) ?? false;
       },
       paint(target) {
         const canvas = target.querySelector("canvas") ?? element("canvas");
@@ -158,7 +157,16 @@ export async function drawSolid({ figure, heights }, [width, height], theme, cam
         fitted(canvas, [width, height]).drawImage(picture, 0, 0, width, height);
       },
     };
+    drawWires(context, rows, seen, theme);
+    drawCompass(context, axes, seen, [width, height], theme);
+    return seen;
   };
+}
+
+/** @param {Numbers} mesh (rows, columns, 3) */
+function rowsOf({ data, shape: [length, width] }) {
+  const point = (/** @type {number} */ index) => [...data.subarray(3 * index, 3 * index + 3)];
+  return Array.from({ length }, (_, row) => Array.from({ length: width }, (_, i) => point(row * width + i)));
 }
 
 /** @param {number} slot */

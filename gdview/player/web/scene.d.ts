@@ -11,27 +11,46 @@ export interface Axis {
   low: number;
   high: number;
   log: boolean;
+  whole: boolean;
 }
 export interface Figure {
-  data: object[];
+  data: { mode?: string; fill?: string; x: Numbers; y: Numbers }[];
   layout: any;
 }
 export interface Still {
   figure: Figure;
   axes: Axis[];
   heights: Numbers | null;
+  mesh: Numbers | null;
   azimuth: number;
   stamp: string;
 }
 
 export interface Mark {
-  kind: "trail" | "curve" | "ghost" | "line" | "dashes" | "arrow" | "dots" | "lit" | "star" | "stems" | "fog" | "shade";
+  kind:
+    | "trail"
+    | "curve"
+    | "ghost"
+    | "line"
+    | "dashes"
+    | "arrow"
+    | "dots"
+    | "lit"
+    | "star"
+    | "stems"
+    | "fog"
+    | "shade"
+    | "sides"
+    | "squares"
+    | "trace"
+    | "grips";
   at: Channel[];
   track: number;
   colour: string | null;
   label: string;
   hold: boolean;
   tag: string;
+  drag: boolean;
   to: Channel[];
   when: Switches;
 }
@@ -77,11 +96,17 @@ export interface Scenery {
   below: (Panel | Board)[];
   clock: string;
   working: string[];
+  shared: Panel[];
+  caption: string;
+  note: string;
+  paused: string;
+  glossary: { pattern: string; meanings: Record<string, string> };
 }
 
 export interface Track {
   rate: string;
   kind: string;
+  status: string;
   heading: string;
   reason: string;
   name: string;
@@ -98,7 +123,7 @@ export interface Dials {
 }
 
 export interface Ladder {
-  /** Each track's rate, kind, heading and reason. */
+  /** Each track's rate, kind, status, heading and reason. */
   words: string[][];
   /** Each channel as (frames, tracks, ...), and how many frames each track has. */
   channels: Record<string, Numbers>;
@@ -109,6 +134,7 @@ export interface Ladder {
 export interface Motion {
   replays: number;
   borrowed?: boolean;
+  presentable: boolean;
   present: boolean;
   link: Record<string, string> | null;
   tracks: Track[];

@@ -1,7 +1,7 @@
 /** The cards as one canvas, for a picture or a video. @import {Theme} from "./theme.js" */
 import { element } from "./dom.js";
 
-const TEXT = ".gd-letter, strong, .gd-heading p, .gd-heading input, .gd-caption, td, th";
+const TEXT = ".gd-letter, strong, .gd-heading p, .gd-heading input, .gd-caption, .gd-legend p, td, th";
 const MARGIN = 8;
 
 /**
@@ -33,7 +33,7 @@ export async function snapshot(cards, theme, scale) {
   function write(node) {
     const style = getComputedStyle(node);
     const [x, y, across, down] = box(node);
-    const lineHeight = 1.2 * parseFloat(style.fontSize);
+    const lineHeight = parseFloat(style.lineHeight) || 1.2 * parseFloat(style.fontSize);
     context.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
     context.fillStyle = node.matches(".gd-letter") ? style.backgroundColor : style.color;
     const text = node instanceof HTMLInputElement ? `rate ${node.value}` : (node.textContent ?? "");
@@ -48,7 +48,7 @@ export async function snapshot(cards, theme, scale) {
     paint(footer) {
       Object.assign(context, { fillStyle: theme.colour("card"), strokeStyle: theme.colour("edge") });
       context.fillRect(0, 0, width, height);
-      for (const card of cards.children) context.strokeRect(...box(card));
+      for (const card of shown(".gd-card, .gd-shared")) context.strokeRect(...box(card));
       for (const { node, image } of layers) context.drawImage(image, ...box(node));
       shown(TEXT).forEach(write);
       Object.assign(context, { font: `${fontSize} ${fontFamily}`, fillStyle: theme.colour("muted") });

@@ -37,7 +37,7 @@ let focused = null;
 
 /** The player takes whatever height of the window the page's opening lines leave. */
 const leads = new ResizeObserver(([{ contentRect }]) =>
-  live?.player.root.style.setProperty("--above", `${Math.ceil(contentRect.height) + 50}px`),
+  live?.player.root.style.setProperty("--above", `${Math.ceil(contentRect.height)}px + 3.35rem`),
 );
 
 /** @param {Component} component */
@@ -52,6 +52,8 @@ export function listen(component) {
   for (const type of ["change", "drop"]) addEventListener(type, explainLargeFile, true);
   addEventListener("focusin", () => (focused = document.activeElement));
   addEventListener("pointerdown", () => (focused = null), true);
+  addEventListener("click", closeSidebar);
+  addEventListener("keydown", pressShortcut);
   announce(tab);
 }
 
@@ -64,7 +66,14 @@ export async function picture({ data, parentElement }) {
   if (isCurrent) tab.showAddress(reply);
   if (isCurrent && parts) {
     const [page, was] = [reply.edits, live];
-    if (!live || live.page !== page) live = { page, player: new Player((edit) => tab.send({ page, edit })) };
+    if (!live || live.page !== page)
+      live = {
+        page,
+        player: new Player(
+          (edit) => tab.send({ page, edit }),
+          (command) => tab.send({ command }),
+        ),
+      };
     if (was !== live) was?.player.destroy();
     live.player.show(parts.scenery, parts.motion);
     shownScenery = reply.scenery;
@@ -77,8 +86,10 @@ export async function picture({ data, parentElement }) {
 export async function rest({ data }) {
   const [tab] = await Promise.all([ready, loading]);
   const { reply, parts } = receivers.rest.open(data);
-  if (!tab.acknowledge(reply)) return;
-  tab.keep(reply);
+  const isCurrent = tab.acknowledge(reply);
+  if (isCurrent) tab.keep(reply);
+  tab.take(reply);
+  if (!isCurrent) return;
   if (!parts) return tab.send({ resend: true });
   ladder = { scenery: reply.scenery, spec: parts.ladder };
   showLadder();
@@ -128,6 +139,20 @@ function shareTheme(tab) {
   } catch {
     // Storage is blocked, so Streamlit remembers no choice either.
   }
+}
+
+/** Streamlit's own shortcuts are deaf while a slider has the focus. @param {KeyboardEvent} event */
+function pressShortcut(event) {
+  const button = document.querySelector(`.st-key-shortcut-${CSS.escape(event.key ?? "")} button`);
+  if (!(button instanceof HTMLElement) || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  button.click();
+}
+
+/** On a phone the menu of pages is in the sidebar, which would stay open over the page that was chosen. @param {Event} event */
+function closeSidebar({ target }) {
+  if (target instanceof Element && target.closest("[data-testid=stSidebarNavLink]"))
+    /** @type {HTMLElement | null} */ (document.querySelector("[data-testid=stSidebarCollapseButton] button"))?.click();
 }
 
 /** Streamlit refuses a file that is too large with no more than a red chip. @param {Event} event */

@@ -2,6 +2,7 @@
  * The visitor's work: edits that Python has not seen yet, the address bar, and what the tab keeps.
  * Python may forget the visitor at any moment, and is then told again. gdview/visit/tab.py is the other end.
  */
+import { save } from "./dom.js";
 
 const [KEPT, FILE] = ["gdlab kept", "gdlab file "];
 
@@ -43,6 +44,7 @@ export class Tab {
   /** Those that no reply has acknowledged. @type {Record<string, any>[]} */
   #messages = [];
   #count = 0;
+  #downloaded = 0;
   #connected = true;
   #root;
 
@@ -78,7 +80,7 @@ export class Tab {
     if (connected === this.#connected) return;
     this.#connected = connected;
     if (connected) return this.post([...this.#messages]);
-    const waiting = this.#messages.splice(0).filter((message) => message.edit);
+    const waiting = this.#messages.splice(0).filter((message) => message.edit || message.command);
     [this.#introduction(), ...waiting].forEach((message) => this.send(message));
   }
 
@@ -93,10 +95,21 @@ export class Tab {
   /** @param {{query: string, isEdited: boolean, going: [string, string] | null}} reply */
   showAddress({ query, isEdited, going }) {
     if (going) {
-      history.pushState({}, "", `${this.pathOf(going[0])}?${going[1]}`);
+      history.pushState({}, "", this.pathOf(going[0]) + (going[1] && `?${going[1]}`));
       dispatchEvent(new PopStateEvent("popstate"));
     } else if (String(new URLSearchParams(location.search)) !== String(new URLSearchParams(query)))
       history[isEdited ? "pushState" : "replaceState"]({}, "", location.pathname + (query && `?${query}`));
+  }
+
+  /**
+   * Python offers a file that was asked for with every reply, until it is told that it has come.
+   * @param {{download?: {name: string, text: string, number: number}}} reply
+   */
+  take({ download }) {
+    if (!download || download.number === this.#downloaded) return;
+    this.#downloaded = download.number;
+    save(new Blob([download.text]), download.name);
+    this.send({ command: "" });
   }
 
   /** @param {{kept?: object, files?: Record<string, string>, wanted?: string[]}} reply */

@@ -52,17 +52,18 @@ export function numeral(value, digits = 4) {
 }
 
 /**
- * Put a whole step's numbers into a template, as gdview/scene.py describes.
+ * Put a whole step's numbers into a template, as gdview/scene/records.py describes.
  * @param {string} text
  * @param {Track} track
  * @param {number} frame
  */
 export function fill(text, track, frame) {
-  return text.replace(/\{(\(?)(\w+)\)?(?::(\d+))?(?:\?([^}]*))?\}/g, (_, bracket, channel, digits, words) => {
+  return text.replace(/\{(\(?)(\w+)\)?(?::(\w+))?(?:\?([^}]*))?\}/g, (_, bracket, channel, digits, words) => {
     if (!(channel in track.channels)) return "…";
     const value = sample(track, channel, Math.floor(frame))[0];
     if (words) return words.split("|")[Math.sign(value) + 1] ?? "";
-    const written = numeral(value, Number(digits ?? 4));
+    const shown = digits in track.channels ? sample(track, digits, Math.floor(frame))[0] : Number(digits ?? 4);
+    const written = numeral(value, shown);
     return bracket && value < 0 ? `(${written})` : written;
   });
 }

@@ -26,9 +26,9 @@ export class Transport {
       button("Step forward", () => clock.stepBy(1)),
       this.#scrubber,
       this.#count,
+      this.#thinned,
     );
-    /** What a phone need not keep on screen. */
-    this.extras = [this.#thinned, speed];
+    this.speed = speed;
   }
 
   /** Such as "step 12 of 100". */
