@@ -22,26 +22,26 @@ def show(here: ui.Visit[RaceSettings]) -> None:
         if where.landscape == "bowl":
             ui.number(here, "condition", step=5.0)
         if where.landscape == "typed":
-            ui.typed(here, "formula", help="Such as x^2 + 3y^2, sin(x)cos(y) or |x| + |y|.")
-            ui.point(here, "x_range", ["x from", "x to"])
-            ui.point(here, "y_range", ["y from", "y to"])
+            ui.typed(here, "formula", help="Such as x^2 + 3y^2, (w - 1)^2 + |b| or np.sin(x[0]) * x[1].")
+            for key, name in zip(("x_range", "y_range"), where.surface().names, strict=True):
+                ui.point(here, key, [f"{name} from", f"{name} to"])
         if where.landscape == "fit":
             ui.line_data(here)
             ui.toggle(here, "standardise")
             ui.loss(here)
-        else:
-            ui.toggle(here, "log_height")
         ui.several(here, "kinds", OPTIMIZER_TITLES, label="Racers", value=settings.kinds())
         ui.number(here, "steps", step=50)
-        ui.point(here, "start", [f"Start {name}" for name in where.surface().names])
-        with ui.group("folded", "Racers’ settings"):
+        with ui.more():
+            ui.point(here, "start", [f"Start {name}" for name in where.surface().names])
             for index, racer in enumerate(settings.racers):
                 if vars(racer):
                     ui.markdown(f"**{names(settings.racers)[index]}**")
                     ui.recipe(here, f"racers.{index}", racer)
-        ui.schedule(here)
-        ui.typed(here, "clip", placeholder="no clipping")
-        ui.suggestions(here)
+            ui.schedule(here)
+            ui.typed(here, "clip", placeholder="no clipping")
+            if where.landscape != "fit":
+                ui.toggle(here, "log_height")
+            ui.suggestions(here)
 
     ui.heading("Who arrived")
     ui.table(["Racer", "Rate", "Arrived", "Ended at", "Loss"], race.results(here.lesson))

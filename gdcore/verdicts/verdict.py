@@ -33,6 +33,10 @@ class Verdict:
         return f"{self.heading}. {self.reason}"
 
     @property
+    def went_well(self) -> bool:
+        return not self._rule.changes
+
+    @property
     def explanation(self) -> str:
         return words.explanation(self.cause, self.facts)
 
