@@ -1,0 +1,62 @@
+"""The player and one lesson as an HTML page, which needs no server and no network. web/offline.js unpacks it."""
+
+import base64
+import gzip
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from html import escape
+
+from gdview import player
+from gdview.scene.records import Lesson
+from gdview.scene.wire import pack
+
+#: Higher levels take twice as long over plotly, to save a twentieth of its size.
+COMPRESSION = 4
+
+
+def page(lesson: Lesson, motion: Mapping[str, object], title: str, footer: str = "") -> str:
+    """`title` and `footer` are plain text. Inside a frame, the page leaves both to its host."""
+    blocks = pack({"scenery": lesson.scenery, "motion": motion, "ladder": lesson.ladder and lesson.ladder()})
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(title)} · Gradient Descent Lab</title>
+<link rel="icon" href="data:,">
+<style>
+:root {{ color-scheme: light dark; --above: 54px; background: light-dark(#f6f6fa, #0f111a); }}
+body {{ margin: 0; padding: 8px 12px; font-family: system-ui, sans-serif; }}
+h1 {{ margin: 0 0 8px; font-size: 22px; line-height: 30px; }}
+footer {{ max-width: 56rem; white-space: pre-wrap; overflow-wrap: anywhere; }}
+body:has(.gd-presenting) :is(h1, footer), .framed :is(h1, footer) {{ display: none; }}
+.framed {{ --above: 100dvh; padding: 6px; }}
+{player.assets()["player.css"].decode()}
+</style>
+<main><h1>{escape(title)}</h1></main>
+<footer>{escape(footer)}</footer>
+<script id="lesson" type="application/gzip">{_packed(b"".join(block for _, block in blocks))}</script>
+{_scripts()}
+</html>
+"""
+
+
+@cache
+def _scripts() -> str:
+    files = {name: content for name, content in player.assets().items() if name.endswith(".js")}
+    plotly = files.pop("plotly.min.js")
+    # A module at a data: URL has no folder, so its neighbours go by bare names.
+    modules = {name: re.sub(rb'from "\./', b'from "', code) for name, code in files.items()}
+    imports = {name: f"data:text/javascript;base64,{_base64(code)}" for name, code in modules.items()}
+    return f"""<script id="plotly" type="application/gzip">{_packed(plotly)}</script>
+<script type="importmap">{json.dumps({"imports": imports})}</script>
+<script type="module">import "offline.js";</script>"""
+
+
+def _packed(content: bytes) -> str:
+    return _base64(gzip.compress(content, COMPRESSION, mtime=0))
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
