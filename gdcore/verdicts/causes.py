@@ -97,7 +97,7 @@ RULES: dict[str, list[Rule]] = {
     ],
     # Whatever its kind. The layers are blamed for what is there before any step, and the rate for the rest.
     "network": [
-        Rule("recovered", lambda run: run.learnt and (run.explodes or run.vanishes)),
+        Rule("recovered", lambda run: run.is_accurate and (run.explodes or run.vanishes)),
         Rule("healthy", lambda run: run.learnt),
         Rule("decayed_away", lambda run: run.decayed and not run.learning, ("decay",), "same"),
         Rule("exploding_gradient", lambda run: run.explodes, ("weights", "batch_norm"), "same"),

@@ -12,6 +12,7 @@ from gdcore.verdicts.facts import RunFacts, rises
 LOPSIDED = 50
 #: Shares of the log loss of guessing: below the first it has learnt, and below the second it is well under way.
 LEARNT, LEARNING = 0.25, 0.6
+ACCURATE = 0.97
 #: A rise in the loss counts if it is more than this share of the loss of guessing.
 RISE = 0.1
 #: No layer's gradient has a larger norm than this on flat ground.
@@ -30,6 +31,8 @@ class NetworkFacts(RunFacts):
         final = np.inf if self.cut_short else network.log_loss(ends[1]) / guessing
         self.accuracy = float(network.accuracy(ends[1]))
         self.learnt, self.learning = final < LEARNT, final < LEARNING
+        # Huge weights make a huge loss of a single wrong row, so the share of right ones counts too.
+        self.is_accurate = self.learnt or (self.accuracy >= ACCURATE and final * guessing < losses[0])
 
         # The gain is what all the layers together multiply the gradient by.
         flow, (first_size, last_size) = network.flow(ends), norm(ends * network.is_weight)

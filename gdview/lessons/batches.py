@@ -185,8 +185,8 @@ def _arrow(name: str, fit: Fit, params: Array, gradient: Array) -> dict[str, Arr
 def legend(settings: BatchSettings) -> str:
     lit = f" (the first {MOST_LIT} of them)" if settings.sizes()[1] > MOST_LIT else ""
     return (
-        "The black arrow is downhill for the current batch, and the dashed line is that batch’s own contour through "
-        f"the ball. The grey arrow is downhill for all the rows. Both are minus the gradient, times "
+        "The bold arrow is downhill for the current batch, and the dashed line is that batch’s own contour through "
+        f"the ball. The faint arrow is downhill for all the rows. Both are minus the gradient, times "
         f"{brief(_stretch(settings.line.fit()))}. Among the data, a batch’s rows{lit} take the colour of their run. "
         "The bold loss curves are for all the rows, and any faint ones are for other seeds."
     )
@@ -249,7 +249,7 @@ def _scenery(line: Line, length: Length) -> Scenery:
         [panels.VIEW, panels.AXIS],
         clock="rows seen" if by_rows else "update",
         shared=[picture.data_panel(0, 1, 2, under=lit), *losses],
-        caption="The lower pictures magnify the dashed square. The black arrow is downhill for one batch. "
+        caption="The lower pictures magnify the dashed square. The bold arrow is downhill for one batch. "
         "The fewer its rows, the more it strays from ★.",
     )
 

@@ -185,7 +185,7 @@ def _scenery(hill: Hill, steps: int) -> Scenery:
         head=["1. Start", "2. Feel the gradient", "3. Step against it", "4. Repeat"],
         rows=[
             [
-                f"{name} = {{x:digits}}",
+                f"{name} = {{x}}",
                 "gradient = {gradient}",
                 f"{name} = {{x:digits}} − {{rate}} × {{(gradient)}} = {{after:digits}}",
                 "length {length}",
@@ -194,10 +194,10 @@ def _scenery(hill: Hill, steps: int) -> Scenery:
                 "loss {loss}",
                 f"{{way?positive, so {name} goes down|zero, so {name} stays put|negative, so {name} goes up}}",
                 f"new {name} = {name} − rate × gradient",
-                "{change?shorter, as the ground is flatter|rate × size of gradient|longer, as the ground is steeper}",
+                "{change?shorter: it is flatter|rate × gradient|longer: it is steeper}",
             ],
         ],
-        widths=[14, 25, 37, 24],
+        widths=[14, 22, 45, 19],
         large=True,
     )
     fog = Switch("fog", "Fog", {"off": "Off", "on": "On"})

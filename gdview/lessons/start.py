@@ -31,7 +31,7 @@ LINE, SQUARES, PARABOLA, BOWL, ONE_STEP, REPEAT, PREDICT = range(1, 8)
 
 SLOPES, INTERCEPTS = np.arange(-10, 31) / 10, np.arange(14, 59) / 10  # that can be chosen by hand
 ENDS, GRIPS = np.array([-2.6, 2.6]), np.array([-1.5, 1.5])  # the x of the line's ends, and of its handles
-FACING = -1.25  # radians: from here w grows to the right, as it does under the parabola
+FACING = -1.05  # radians: from here w grows to the right, as it does under the parabola
 ARROW = 0.09  # the gradient's arrow is the gradient times this
 
 

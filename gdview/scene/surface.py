@@ -102,7 +102,7 @@ class Surface:
         heights = (losses + lift).clip(height.low)
         stride = -(-size // 60)  # a surface needs fewer points than contours do, and turns faster with them
         mesh = [values[::stride, ::stride] for values in (grid[..., 0], grid[..., 1], heights)]
-        tall = 0.24 if log else 0.36  # low enough to see into the dips
+        tall = 0.18 if log else 0.36  # low enough to see into the dips
         solid = figures.solid((x, y, height), mesh, mesh[2], plane.coordinates(start), tall)
         scale = np.log10 if log else np.asarray
         bands = figures.contour(across, along, scale(heights), *scale([height.low, height.high]).tolist())

@@ -8,8 +8,10 @@ from playwright.sync_api import TimeoutError as Timeout
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks import rig
+from gdview.ui.request import PAGES
 
 expect.set_options(timeout=20_000)
+IN_THE_MENU = {"Copy link", "PNG", "Video", "Offline page", "Save lesson", "Open a saved lesson", "Keys"}
 
 
 class Lab:
@@ -43,7 +45,13 @@ class Lab:
     def says(self, words):
         expect(self.page.get_by_text(words).first).to_be_visible()
 
+    def more(self):
+        self.page.get_by_test_id("stSidebar").get_by_text("More", exact=True).click()
+        return self
+
     def press(self, name):
+        if name in IN_THE_MENU:
+            self.press("Menu")
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def type(self, label, text):
@@ -102,8 +110,12 @@ class Lab:
         cell.press("Enter")
 
     def go(self, title):
+        name = next(name for name, entry in PAGES.items() if entry.title == title)
+        if section := PAGES[name].section:
+            self.page.get_by_test_id("stHeader").get_by_text(section).locator("visible=true").first.click()
         self.page.get_by_role("link", name=title, exact=True).first.click()
-        expect(self.page.locator(".gd-lead h1")).to_have_text(title)
+        headings = {"rates": "Gradient Descent Lab", "start": "Five houses and a line"}
+        expect(self.page.locator(".gd-lead h1")).to_have_text(headings.get(name, title))
         return self.ready()
 
     def settle(self):

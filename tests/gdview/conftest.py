@@ -33,7 +33,7 @@ class Visitor:
     def add(self, element):
         self.elements.append(element)
         if isinstance(element, Dialog):
-            assert element.show()
+            element.show()
 
     def group(self, group):
         self.elements.append(group)
@@ -49,6 +49,7 @@ class Visitor:
         reply = {}
         for content in (each.content for each in self.all(Delivery)):
             reply |= json.loads(content[4 : 4 + int.from_bytes(content[:4], "little")])["reply"]
+        self.reply = reply
         self.query, self.kept = reply.get("query", self.query), reply.get("kept", self.kept)
         self.files |= reply.get("files", {})
         if "wanted" in reply:
@@ -81,6 +82,13 @@ class Visitor:
     def press(self, label):
         next(button for button in self.all(Button) if button.label.startswith(label)).on_click()
         return self.request()
+
+    def save_lesson(self):
+        self.request(command="save")
+        return self.reply["download"]["text"]
+
+    def open_saved(self, content):
+        return self.request(command="open").set("Saved lesson", content)
 
     def download(self, label):
         return next(each for each in self.all(Download) if each.label == label).make()

@@ -11,11 +11,11 @@ from gdview.lessons.methods import about
 from gdview.scene.records import LETTERS, Board, Mark
 from gdview.scene.surface import Surface
 
-#: Each arrow's label, colour and length as a share of the frame. True lengths differ a thousandfold.
+#: Each arrow's label, colour (None is the racer's) and length as a share of the frame. True lengths differ a thousandfold.
 ARROWS = {
-    "downhill": ("−gradient", "slope", 0.24),
+    "downhill": ("−gradient", "ink", 0.24),
     "coast": ("−velocity", "muted", 0.17),
-    "move": ("step", "ink", 0.1),
+    "move": ("step", None, 0.1),
 }
 
 
