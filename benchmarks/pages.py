@@ -30,6 +30,7 @@ SIZES = [
     ),
     *(
         ("/classify?", 150),
+        ("/classify?features=mean_radius,mean_texture", 150),
         ("/classify?data=blobs&size=5690", 1500),
         ("/depth?", 200),
         ("/depth?depth=30", 1000),
@@ -134,6 +135,7 @@ def actions(browser: Browser, server: Server) -> None:
         cells("Type a rate afterwards", median(timing.typed_rate(page, app, rate) for rate in timing.RATES))
     with visit(browser, app) as (page, _):
         for button in ("PNG", "Offline page", "Save lesson"):
+            page.get_by_role("button", name="Menu", exact=True).click()
             began = page.evaluate("performance.now()")
             with page.expect_download():
                 page.get_by_role("button", name=button).click()

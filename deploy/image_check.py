@@ -13,7 +13,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from app import TITLES
+from gdview.ui.request import PAGES
 from benchmarks import rig
 
 CONTAINER = os.environ["GDLAB_CONTAINER"]
@@ -129,8 +129,10 @@ def test_the_health_check_follows_the_server_to_another_port_and_sub_path():
 
 
 def test_every_page_loads_by_the_machines_name(page):
+    titles = {name: entry.title for name, entry in PAGES.items()}
+    titles |= {"rates": "Gradient Descent Lab", "start": "Five houses and a line"}
     with container():
-        for index, (name, title) in enumerate(TITLES.items()):
+        for index, (name, title) in enumerate(titles.items()):
             page.goto(f"{SITE}/{name if index else ''}")
             expect(page.get_by_role("heading", level=1).first).to_have_text(title)
             expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")

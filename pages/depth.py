@@ -14,6 +14,7 @@ def show(here: ui.Visit[depth.DepthSettings]) -> None:
         for remedy in cases.REMEDIES:
             ui.toggle(here, remedy)
         ui.number(here, "depth")
+        ui.number(here, "steps", step=50)
         ui.choice(here, "data", depth.DATA_SETS)
         with ui.more():
             for index, letter in enumerate("ABC"):
@@ -21,7 +22,6 @@ def show(here: ui.Visit[depth.DepthSettings]) -> None:
                     value = getattr(settings, key)[index]
                     ui.choice(here, f"{key}.{index}", titles, label=f"{letter}: {label}", value=value)
             ui.kind_and_recipe(here, "optimizer", OPTIMIZER_TITLES)
-            ui.number(here, "steps", step=50)
             ui.number(here, "seed")
             ui.suggestions(here)
 

@@ -28,9 +28,9 @@ CONTRASTS = """names => {
 }"""
 LEAST_CONTRAST = {
     **dict.fromkeys(
-        [*"abcdefg", "best", "slope", "class0", "class1", "danger", "muted"], 4.5
+        [*"abcdefg", "best", "slope", "good", "warning", "danger", "muted"], 4.5
     ),  # WCAG, for text
-    **dict.fromkeys(["data", "field", "accent"], 3),  # and for shapes
+    **dict.fromkeys(["class0", "class1", "data", "field", "accent"], 3),  # and for shapes
 }
 
 
@@ -75,7 +75,7 @@ def test_notices_the_presenter_and_a_phone_pass_axe_in_both_themes(open_lab, axe
         expect(lab.page.locator(".gd-notice:visible")).to_have_count(1)
         assert faults(lab) == []
         lab.page.keyboard.press("Escape")
-        expect(lab.page.get_by_role("button", name=notice)).to_be_focused()
+        expect(lab.page.get_by_role("button", name="Menu", exact=True)).to_be_focused()
         found = zip(LEAST_CONTRAST, lab.page.evaluate(CONTRASTS, list(LEAST_CONTRAST)), strict=True)
         assert [(name, ratio) for name, ratio in found if ratio < LEAST_CONTRAST[name]] == []
     lab.press("Check by hand")
@@ -101,12 +101,13 @@ def test_the_keyboard_reaches_every_control_visibly_and_turns_the_camera(open_la
     keys = lab.page.keyboard
     expect(lab.page.get_by_role("slider", name="Try a rate")).to_be_enabled()
     ringed = "node => node === document.activeElement && getComputedStyle(node).outlineStyle === 'solid'"
-    lab.page.get_by_role("link", name="Scaling").first.press("Tab")
-    assert lab.page.get_by_role("link", name="Batches").first.evaluate(ringed)
+    lab.page.get_by_role("link", name="Start here").first.press("Tab")
+    assert lab.page.get_by_role("link", name="Learning rates").first.evaluate(ringed)
     lab.page.get_by_label("Rate A", exact=True).focus()
-    for control in lab.player.locator(":is(button, input, select):visible").element_handles():
+    for control in lab.player.locator(":is(button, input, select, .gd-term):visible").element_handles():
         assert control.evaluate(ringed), control.evaluate("node => node.outerHTML")
         keys.press("Tab")
+    lab.page.get_by_role("button", name="Menu", exact=True).press("Enter")
     lab.page.get_by_role("button", name="Keys").press("Enter")
     lab.says("Turn the 3D view")
     home = lab.pictures(".gd-still canvas")
@@ -121,7 +122,7 @@ def test_the_offline_page_states_results_announces_changes_once_and_keeps_secret
     """The best line is 45.16 x + 152.1, with a loss of 3,890. The start's loss is 29,074."""
     cli.main(["export", "/?rates=0.005,0.4,1.02&view=contours", "-o", str(file := tmp_path / "lesson.html")])
     lab = open_lab(file.as_uri(), script=axe)
-    contours, data, loss = alternatives(lab)[3:6]
+    _, contours, _, data, loss = alternatives(lab)
     assert "at step 100: w 45.16, b 152.1, loss 3,890. Good" in contours
     assert "the line has slope 45.16 and intercept 152.1" in data
     assert "at step 100: loss 3,890" in loss

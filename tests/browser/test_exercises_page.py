@@ -19,7 +19,7 @@ def test_a_student_commits_a_rate_watches_it_run_and_cannot_take_it_back(open_la
     lab.says("Not quite")
     lab.says("That is 1 / curvature")
     lab.has(rates=str(1 / (2 * height)))
-    lab.says("Arrives within 0.1% of the minimum at step 1.")
+    lab.says("Reaches the minimum at step 1.")
 
     lab.type("Rate A", "0.003")
     lab.has(rates="0.003")

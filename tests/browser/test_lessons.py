@@ -62,7 +62,7 @@ def test_batches_run_by_rows_seen_and_take_a_schedule(open_lab):
     lab.choose("Schedule", "Step")
     lab.type("Every", "221")
     lab.links("schedule", "step:221:0.5")
-    lab.says("rate 0.00313")  # halved four times in 884 updates
+    lab.says("rate 0.0031")  # halved four times in 884 updates
 
 
 def test_racers_are_tuned_opened_and_placed_from_the_maps(open_lab):
@@ -86,6 +86,7 @@ def test_many_changes_of_setting_and_page_leave_no_surface_blank(open_lab):
     for _ in range(3):
         for title in ("Scaling", "Optimizers", "Fitting a line", "Learning rates"):
             lab.go(title)
+    lab.more()
     for size in range(20, 40):
         lab.type("Start w", str(20 * size))
         lab.links("start", f"{20 * size},0")
@@ -100,7 +101,7 @@ def test_own_classes_are_singled_out_and_fitted(open_lab):
     lab.press("No minimum")
     lab.says("has no minimum")
     lab.press("Add a penalty")
-    lab.says("Arrives within")
+    lab.says("Reaches the minimum")
     lab.press("Use your own data…")
     lab.page.get_by_role("tab", name="Paste").click()
     lab.page.get_by_label("Cells copied").fill(
@@ -110,7 +111,7 @@ def test_own_classes_are_singled_out_and_fitted(open_lab):
     lab.choose("Class to set against the rest", "dog")
     lab.choose("Second x column", "age")
     lab.press("Fit this data")
-    expect(lab.player).to_contain_text("▲ dog")
+    expect(lab.player).to_contain_text("orange triangles are dog")
     expect(lab.player).to_contain_text("slice")
 
 

@@ -42,7 +42,7 @@ def test_a_typed_rate_and_a_tap_on_the_picture_both_apply(open_lab, touch):
 
 
 def test_quick_edits_keep_the_player_s_step_speed_and_focus(open_lab):
-    lab = open_lab("/?steps=20000")
+    lab = open_lab("/?steps=20000").more()
     lab.page.get_by_label("Speed").select_option("0.5")
     lab.page.get_by_role("slider", name="Step").fill("7")
     lab.player.evaluate("player => player.dataset.same = 'yes'")
@@ -99,11 +99,12 @@ def test_back_from_one_saved_lesson_is_the_other_with_its_own_table(open_lab):
         open_saved(lab, f"{name}.json", saved_lesson(name, rate))
         lab.has(rates=rate)
         expect(lab.player).to_contain_text(f"{name}, standardised")
+        expect(lab.page.get_by_role("dialog")).to_have_count(0)
     lab.page.go_back()
     lab.has(rates="0.11")
     expect(lab.player).to_contain_text("dose, standardised")
     lab.page.go_back()
-    lab.says("Feel the slope")
+    lab.says("Feel the gradient")
 
 
 def test_back_from_the_menu_is_the_page_as_it_was(open_lab):
@@ -143,10 +144,9 @@ def test_a_corrected_cell_keeps_the_chosen_columns_and_a_bad_upload_keeps_the_te
 def test_a_refused_file_is_explained_beside_its_control(open_lab, tmp_path):
     lab = open_lab()
     open_saved(lab, "table.csv", FOUR.encode())
-    expect(
-        lab.page.get_by_test_id("stPopoverBody").get_by_text("This is not a saved lesson")
-    ).to_be_in_viewport()
+    expect(lab.page.get_by_role("dialog").get_by_text("This is not a saved lesson")).to_be_in_viewport()
     lab.page.keyboard.press("Escape")
+    expect(lab.page.get_by_role("dialog")).to_have_count(0)
     lab.press("Use your own data…")
     (tmp_path / "big.csv").write_bytes(bytes(55_000_000))
     lab.page.get_by_role("dialog").locator("input[type=file]").set_input_files(tmp_path / "big.csv")

@@ -76,20 +76,17 @@ def test_cameras_are_linked_turn_during_playback_and_survive_changes(open_lab):
 
 
 def test_the_ball_is_where_plotly_itself_puts_that_point(open_lab):
-    """Plotly is given a marker at the start, (0, 0, 29074.48), placed by the axis labels alone."""
-    lab = open_lab()
+    """Plotly is given a marker at the start, (0, 0). The bowl's floor is centred on (45.16, 152.13), and its rim
+    is 1.4 times as far from there as the start. Its height runs from a loss of 0 to the rim."""
+    lab = open_lab("/line")
     page, panel = lab.page, lab.page.locator(".gd-solid").first
-    add_marker = """async () => {
+    radius, height = 1.4 * np.hypot(45.16, 152.13), 29074.48 / (3890.46 + 1.4**2 * (29074.48 - 3890.46))
+    add_marker = f"""async () => {{
         const plot = document.querySelector(".gd-backstage .js-plotly-plot");
-        const at = (name, value) => {
-            const { tickvals: [a, b], ticktext } = plot.layout.scene[name + "axis"];
-            const [first, second] = ticktext.map(text => Number(text.replace(",", "")));
-            return [a + (b - a) * (value - first) / (second - first)];
-        };
-        const marker = { color: "#ff0000", size: 5 };
-        const trace = { type: "scatter3d", mode: "markers", marker, x: at("x", 0), y: at("y", 0), z: at("z", 29074.48) };
+        const place = {{ x: [{-45.16 / radius}], y: [{-152.13 / radius}], z: [{2 * height - 1}] }};
+        const trace = {{ type: "scatter3d", mode: "markers", marker: {{ color: "#ff0000", size: 5 }}, ...place }};
         await Plotly.react(plot, [trace], plot.layout);
-    }"""
+    }}"""
     for change in (
         lambda: None,
         lambda: lab.drag(panel, 50, 20),
@@ -101,7 +98,7 @@ def test_the_ball_is_where_plotly_itself_puts_that_point(open_lab):
         page.evaluate(add_marker)
         page.keyboard.press("Shift+ArrowLeft")
         lab.settle()
-        ball = centre_of(panel.screenshot(style=".gd-still { visibility: hidden }"), (0, 0x68, 0xB4))
+        ball = centre_of(panel.screenshot(style=".gd-still { visibility: hidden }"), (0xC2, 0x18, 0x6F))
         marker = centre_of(panel.screenshot(style=".gd-marks { visibility: hidden }"), (255, 0, 0))
         assert ball == pytest.approx(marker, abs=1)
 
@@ -118,7 +115,7 @@ def test_an_overflowing_run_leaves_the_other_panels_as_they_were(open_lab):
     before = lab.pictures(".gd-player canvas")
     lab.type("Rate C", "1e9")
     lab.has(rates="0.005,0.05,1e9", step="100")
-    assert lab.pictures(".gd-player canvas")[:9] == before[:9]
+    assert lab.pictures(".gd-player canvas")[:5] == before[:5]
     lab.says("The numbers overflowed after step 16")  # 158 x (2e9)**k, squared, passes 1.8e308 at k = 17
 
 

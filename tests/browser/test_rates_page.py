@@ -8,15 +8,15 @@ def headings(lab):
     return lab.page.locator(".gd-heading strong")
 
 
-def test_it_opens_on_three_verdicts_and_nine_panels_that_fit_a_small_projector(open_lab):
+def test_it_opens_on_three_verdicts_and_five_panels_that_fit_a_small_projector(open_lab):
     lab = open_lab()
     lab.has(rates="0.005,0.05,1.02", step="0")
     expect(headings(lab)).to_have_text(["Too small", "Good", "Too large"])
     boxes = [panel.bounding_box() for panel in lab.player.locator(".gd-panel:visible").all()]
-    assert len(boxes) == 9
-    for surface, data, loss in zip(boxes[::3], boxes[1::3], boxes[2::3], strict=True):
-        assert surface["height"] > 720 / 2
-        assert data["y"] == loss["y"] >= surface["y"] + surface["height"] - 1
+    *surfaces, data, loss = boxes
+    assert [min(box["width"], box["height"]) > 260 for box in surfaces] == [True] * 3
+    assert data["y"] == loss["y"] >= surfaces[0]["y"] + surfaces[0]["height"]
+    assert (loss["width"] > 300, loss["height"] > 180) == (True, True)
     for control in lab.player.locator(":is(input, button, select, p, .gd-panel):visible").all():
         expect(control).to_be_in_viewport(ratio=0.99)
     lab.press("Step forward")
@@ -29,7 +29,7 @@ def test_typed_rates_are_judged_kept_in_the_link_and_stay_while_suggested_ones_f
     lab.type("Rate A", "1e-12")
     lab.has(rates="1e-12,0.05,0.3")
     expect(headings(lab)).to_have_text(["Too small", "Good", "Good"])
-    lab.page.get_by_text("1/2n", exact=True).click()
+    lab.more().page.get_by_text("1/2n", exact=True).click()
     lab.has(rates="1e-12,0.1,0.3")
     lab.links("half", "true")
     lab.page.reload()
@@ -58,7 +58,7 @@ def test_the_slider_morphs_one_column_without_the_server_until_it_is_let_go(open
     before, sent = lab.pictures(".gd-player .gd-marks"), len(lab.page.sent)
     lab.drag(slider, 600, 0, release=False)
     after = lab.pictures(".gd-player .gd-marks")
-    assert [a != b for a, b in zip(before, after, strict=True)] == [False] * 3 + [True] * 3 + [False] * 3
+    assert [a != b for a, b in zip(before, after, strict=True)] == [False, True, False, True, True]
     assert headings(lab).nth(1).inner_text() == "Too large"
     # At 1.5 each step doubles the error: w = 45.16 (1 − 2**100) and b = 152.13 (1 − 2**100).
     expect(lab.page.locator(".gd-solid .gd-caption").nth(1)).to_contain_text("w −5.72e31 b −1.93e32")
@@ -82,13 +82,16 @@ def test_a_click_on_the_contours_moves_the_start(open_lab):
     assert [float(value) for value in lab.query["start"].split(",")] == pytest.approx([w, b], abs=3)
 
 
-def test_on_a_phone_the_columns_stack_and_touch_works(open_lab):
+def test_a_phone_shows_one_run_at_a_time_and_touch_works(open_lab):
     lab = open_lab(
         viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True, device_scale_factor=2
     )
-    boxes = [card.bounding_box() for card in lab.player.locator(".gd-card").all()]
-    assert len({box["x"] for box in boxes}) == 1
-    assert all(330 < box["width"] <= 390 for box in boxes)
+    expect(lab.player.locator(".gd-card:visible strong")).to_have_text(["Good"])
+    lab.page.get_by_role("button", name="C Too large").tap()
+    expect(lab.player.locator(".gd-card:visible strong")).to_have_text(["Too large"])
+    lab.page.get_by_role("slider", name="Try a rate").press("End")
+    lab.has(rates="0.005,0.05,1.5")
+    lab.page.get_by_role("button", name="Restart").tap()
     lab.page.get_by_role("button", name="Step forward").tap()
     lab.has(step="1")
     before = lab.pictures(".gd-still canvas")
@@ -100,7 +103,7 @@ def test_on_a_phone_the_columns_stack_and_touch_works(open_lab):
 
 
 def test_quick_edits_are_all_kept(open_lab):
-    lab = open_lab("/?steps=30000")  # slow enough that the edits overtake the answers
+    lab = open_lab("/?steps=30000").more()  # slow enough that the edits overtake the answers
     for label, text in (
         ("Rate A", "0.01"),
         ("Rate B", "0.2"),

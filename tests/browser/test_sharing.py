@@ -22,7 +22,7 @@ def test_the_presenter_keeps_the_answers_back_and_follows_a_clicker(open_lab):
         keys.press("PageDown")
     assert lab.step == 100
     keys.press("PageDown")
-    lab.says("the stability limit is 1")
+    lab.says("above the stability limit, 1.")
     keys.press("Escape")
     lab.says("Standardise x")
 
@@ -71,9 +71,11 @@ def test_a_large_table_travels_in_a_saved_lesson(open_lab):
 def test_the_picture_has_its_marks_and_the_video_plays(open_lab):
     lab = open_lab("/?steps=4&at=4")
     pixels = np.asarray(Image.open(io.BytesIO(lab.download("PNG").read_bytes())).convert("RGB"))
-    panels = pixels[len(pixels) // 4 :]  # below the headings, which have the runs' colours too
+    panels = pixels[
+        len(pixels) // 6 : len(pixels) // 2
+    ]  # below the headings, which have the runs' colours too
     for third, colour in zip(
-        np.array_split(panels, 3, axis=1), [(0, 104, 180), (0, 127, 92), (196, 78, 0)], strict=True
+        np.array_split(panels, 3, axis=1), [(194, 24, 111), (168, 95, 0), (74, 51, 209)], strict=True
     ):
         assert (third == colour).all(axis=-1).sum() > 100
     video = lab.download("Video").read_bytes()
@@ -102,4 +104,6 @@ def test_the_offline_page_plays_from_disk_with_no_network(open_lab, tmp_path, so
     lab.page.get_by_role("slider", name="Try a rate").press("End")
     lab.has(rates="0.01,1.5,1.1", step="50")
     expect(lab.page.get_by_label("Rate A")).not_to_be_editable()
+    lab.press("Menu")
+    expect(lab.page.get_by_role("button", name="PNG")).to_be_visible()
     expect(lab.page.get_by_role("button", name="Copy link")).to_have_count(0)

@@ -8,7 +8,7 @@ from gdview.lessons.classify.settings import ClassifySettings
 from gdview.settings.tables import OwnData
 
 
-@pytest.mark.parametrize("query", ["", PRESETS["Two features"], "data=blobs", "l2=0.1"])
+@pytest.mark.parametrize("query", ["", ClassifySettings.opening, "data=blobs", "l2=0.1"])
 def test_three_rates_earn_their_labels_and_the_good_one_agrees_with_scikit_learn(link, query):
     settings = link(ClassifySettings, query)
     lesson = classify.classify(settings)
@@ -35,7 +35,7 @@ def test_separable_classes_have_no_minimum_until_the_penalty_gives_them_one(link
 
 
 def test_the_drawn_lines_are_where_the_probability_is_a_half_a_tenth_and_nine_tenths(link):
-    lesson = classify.classify(link(ClassifySettings, PRESETS["Two features"] + "&standardise=false"))
+    lesson = classify.classify(link(ClassifySettings, ClassifySettings.opening + "&standardise=false"))
     (w1, w2, b), channels = lesson.runs[1].params[-1], lesson.tracks[1].channels
     for name, probability in (("curve", 0.5), ("unlikely", 0.1), ("likely", 0.9)):
         logits = w1 * channels[f"{name}_x"][-1] + w2 * channels[f"{name}_y"][-1] + b

@@ -63,7 +63,7 @@ def test_three_classes_ask_which_to_set_against_the_rest(visit):
     here = visit("classify").bring("mass,kind\n1.5,cat\n9,dog\n2,hen\n4,cat\n3.5,dog\n1,hen")
     assert "against the rest" in here.complaints
     here.set("Class to set", "dog").press("Fit this data")
-    assert json.loads(here.download("Save lesson"))["table"]["y"] == [0, 1, 0, 0, 1, 0]
+    assert json.loads(here.save_lesson())["table"]["y"] == [0, 1, 0, 0, 1, 0]
 
 
 def test_two_visitors_with_the_same_settings_never_share_results(visit):
@@ -110,8 +110,8 @@ def test_the_dialog_shows_a_long_table_and_one_from_a_link(visit):
     long = visit("line").bring("x,y\n" + "".join(f"{i},{3 * i + 0.5}\n" for i in range(250)))
     assert not [field for field in long.all(Field) if field.kind == "cells"]
     assert "597.5" in long.words
-    saved = fitted(visit).download("Save lesson").encode()
-    opened = visit("hill").set("Saved lesson", saved).press("Change your data")
+    saved = fitted(visit).save_lesson().encode()
+    opened = visit("hill").open_saved(saved).press("Change your data")
     assert opened.field("Your table").value == {
         "height": ["150", "160", "170", "180"],
         "weight": ["52", "61", "70", "79"],
