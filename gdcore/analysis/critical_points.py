@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gdcore.arrays import Array, Flags, norm
 from gdcore.numerals import rounded
-from gdcore.problems.problem import Problem
+from gdcore.problems.problem import SEARCH_SECONDS, Problem
 
 #: A loss that is still falling this many times further from the origin than it began has no minimum.
 UNBOUNDED = 1e15
@@ -83,7 +83,8 @@ def _newton_downhill(
     reach = 0.01 * scale_of(points, starts)
     horizon = UNBOUNDED * np.maximum(1, np.maximum(norm(origins), norm(starts)))
     stopped, unbounded, active = np.zeros(count, bool), np.zeros(count, bool), np.ones(count, bool)
-    for _ in range(80):
+    round_effort = 0 if problem.has_work_limit else problem.effort(2 * problem.size + len(_MULTIPLES))
+    for _ in range(min(80, 1 + int(1e9 * SEARCH_SECONDS / (round_effort + 1)))):
         gradient = problem.gradient(points)
         steepness = norm(gradient)
         unbounded |= active & ((norm(points) > horizon) | (problem.loss(points) < -1e150))
@@ -94,7 +95,7 @@ def _newton_downhill(
         here, gradient, scale = points[active], gradient[active], scale_of(points, starts)[active]
         values, vectors = curvature(problem, here, scale)
         damped = np.abs(values) + (steepness / reach / _MULTIPLES[-1])[active, None]
-        newton = -np.vecmat(np.matvec(vectors, gradient) / damped, vectors)
+        newton = -np.vecdot(vectors.mT, (_along(vectors, gradient) / damped)[:, None])
         direction, guess = newton / norm(newton)[:, None], np.minimum(norm(newton), reach[active])
         move = _line_search(problem, here, direction, guess)
 
@@ -107,9 +108,7 @@ def _newton_downhill(
 def _line_search(problem: Problem, points: Array, directions: Array, guesses: Array) -> Array:
     """(n,): how far along each direction the loss keeps falling, interpolated between the lengths tried."""
     lengths = guesses[:, None] * _MULTIPLES
-    slopes = np.matvec(
-        problem.gradient(points[:, None] + lengths[..., None] * directions[:, None]), directions
-    )
+    slopes = _along(problem.gradient(points[:, None] + lengths[..., None] * directions[:, None]), directions)
     last = np.maximum(np.logical_and.accumulate(slopes < 0, axis=1).sum(axis=1) - 1, 0)  # the last that falls
     each, (following, beyond) = np.arange(len(points)), np.minimum([last + 1, last + 2], len(_MULTIPLES) - 1)
     down, up = slopes[each, last], slopes[each, following]
@@ -161,7 +160,7 @@ def shape(problem: Problem, points: Array, scale: Array, nearest: Array | float 
 def name_flat_ground(problem: Problem, point: Array, scale: Array, reach: float) -> str:
     """Where the gradient is small but not 0, look outwards from beyond the place where it would vanish."""
     values, vectors = curvature(problem, point[None], scale)
-    newton_step = norm(np.nan_to_num(np.matvec(vectors, problem.gradient(point)) / values))
+    newton_step = norm(np.nan_to_num(_along(vectors, problem.gradient(point)) / values))
     (name,) = shape(problem, point[None], scale, np.minimum(4 * newton_step, reach / 5)).tolist()
     return name if name in {"saddle", "maximum"} else "plateau"
 
@@ -175,3 +174,8 @@ def lowest_on_grid(problem: Problem, reach: float) -> tuple[Array, float]:
     losses = problem.loss(grid)
     lowest = np.where(np.isfinite(losses), losses, np.inf).argmin()
     return grid[lowest], float(losses[lowest])
+
+
+def _along(matrices: Array, vectors: Array) -> Array:
+    """(n, k, d) and (n, d) -> (n, k). This is numpy's `matvec`, which 2.0 lacks."""
+    return np.asarray(np.vecdot(matrices, vectors[..., None, :]))

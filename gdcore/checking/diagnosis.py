@@ -70,6 +70,10 @@ class CheckedVerdict(Verdict):
             )
 
     @property
+    def went_well(self) -> bool:
+        return self._run.diagnosis.is_right and self._right.went_well
+
+    @property
     def explanation(self) -> str:
         diagnosis = self._run.diagnosis
         return self._right.explanation if diagnosis.is_right else diagnosis.explanation

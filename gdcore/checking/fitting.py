@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from gdcore.arrays import Array, Flags, Indices
+from gdcore.arrays import Array, Indices
 from gdcore.checking.history import History
 from gdcore.checking.replay import Account, replay
 from gdcore.numerals import rounded
@@ -20,8 +20,8 @@ MOST_ROWS = 8
 MULTIPLES = np.geomspace(1e-3, 1e4, 113)
 #: So many of the best are kept. Around each, this many rates are tried, this many times, ever closer together.
 CANDIDATES, POINTS, ROUNDS = 3, 25, 5
-#: A miss has settled once it changes by less than this share, and is hopeless above this share of their move.
-SETTLED, HOPELESS = 0.01, 0.3
+#: A miss of more than this share of how far they moved is hopeless.
+HOPELESS = 0.3
 #: A rate that is less certain than this is replayed as if it were this certain, or the replay would prove nothing.
 MOST_DOUBT = 0.1
 #: Stands for a miss that overflowed, and can still be squared.
@@ -34,12 +34,12 @@ def fitted(account: Account) -> Iterator[Account]:
     if not 0 < (guess := fit.first_guess()) < np.inf:
         return
     rates = guess * MULTIPLES
-    distances, _, is_steep = fit.nearest_between(rates)
+    distances, _, changes = fit.nearest_between(rates)
     padded = np.pad(distances, 1, constant_values=np.inf)
     dips = np.flatnonzero((distances < padded[:-2]) & (distances <= padded[2:]))
     best = dips[distances[dips].argsort(kind="stable")][:CANDIDATES]
-    hopeful = best[(distances[best] < fit.hopeless) | is_steep[best]].tolist()
-    refined = [fit.refined(rates, index, distances[index]) for index in hopeful]
+    hopeful = best[(distances[best] < fit.hopeless) | (changes[best] > fit.hopeless)].tolist()
+    refined = [fit.refined(rates, index) for index in hopeful]
     for distance, rate in sorted(refined):
         if distance < fit.hopeless:
             yield fit.account_at(rate)
@@ -82,26 +82,26 @@ class _Fit:
         misses = (np.hstack(reached) - history.params[self.rows].ravel()) / self.units
         return np.asarray(np.nan_to_num(misses, nan=HUGE).clip(-HUGE, HUGE))
 
-    def nearest_between(self, rates: Array) -> tuple[Array, Array, Flags]:
+    def nearest_between(self, rates: Array) -> tuple[Array, Array, Array]:
         """Between each rate and the next, taking the misses to change in a line: the least miss, and its rate.
 
-        The flags mark where they change too much for a line to be trusted, as they do once a run diverges.
+        Last comes how much they change. A line cannot be trusted where that is a lot, as it is once a run diverges.
         """
         misses = self.misses(rates)
         before, change = misses[:-1], np.diff(misses, axis=0)
         share = np.nan_to_num(-np.vecdot(before, change) / np.vecdot(change, change)).clip(0, 1)
         distances = np.linalg.norm(before + share[:, None] * change, axis=-1)
-        return distances, rates[:-1] + share * np.diff(rates), np.linalg.norm(change, axis=1) > self.hopeless
+        return distances, rates[:-1] + share * np.diff(rates), np.linalg.norm(change, axis=1)
 
-    def refined(self, rates: Array, index: int, distance: float) -> tuple[float, float]:
+    def refined(self, rates: Array, index: int) -> tuple[float, float]:
         """The least miss near the rate at `index`, and its rate. It stops when looking closer changes little."""
         for _ in range(ROUNDS):
             rates = np.linspace(rates[max(index - 1, 0)], rates[min(index + 2, len(rates) - 1)], POINTS)
-            distances, nearest, is_steep = self.nearest_between(rates)
-            index, before, distance = int(distances.argmin()), distance, distances.min()
-            if abs(distance - before) < SETTLED * max(distance, 1) and not is_steep[index]:
+            distances, nearest, changes = self.nearest_between(rates)
+            index = int(distances.argmin())
+            if changes[index] < max(distances[index], 1):
                 break
-        return distance, float(nearest[index])
+        return distances[index], float(nearest[index])
 
     def account_at(self, rate: float) -> Account:
         """The account at the roundest rate that the numbers allow, with the doubt that they leave."""

@@ -15,8 +15,10 @@ from gdcore.arrays import Array, Flags
 from gdcore.checking.history import History
 from gdcore.checking.loops import Loop
 from gdcore.method import Method
+from gdcore.problems.function import Function
 from gdcore.problems.linear_model import LinearModel
 from gdcore.problems.problem import MAX_SEARCHED_SIZE, Problem
+from gdcore.recording import before_work
 from gdcore.seeds import seeded
 
 #: The relative error of a step's arithmetic: a few roundings of a float32, or a long sum of float64s.
@@ -31,6 +33,8 @@ VAGUE = 0.1
 #: Newton's method needs one round to undo steps on a quadratic, and a few on anything else.
 NEWTON_ROUNDS = 6
 RUNS = 9
+#: Roughly the nanoseconds that a replayed step takes, besides its gradients.
+STEP_EFFORT = 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +63,10 @@ class Account:
     def walk_with(self, loop: Loop, rates: Array) -> Callable[[Array, int], Array]:
         plan = zip(self.method.scheduled(rates), self.method.rows_to_use(self.problem.rows), strict=False)
 
+        effort = STEP_EFFORT + 10 * loop.start.size + self.problem.effort(len(rates))
+
         def onward(params: Array, steps: int) -> Array:
+            before_work.get()(steps * effort)
             for rate, rows in islice(plan, steps):
                 params = loop.step(params, rate, rows)
             return params
@@ -113,7 +120,7 @@ def replay(account: Account) -> Iterator[Row]:
     loop = account.loop(account.problem, account.method, runs, account.form, account.factor)
     # Errors that keep their sign add up in a creeping run, and errors that vary add up in a bouncing one.
     pushes = cycle(precision * signs * strength for strength in seeded(0).uniform(0, 2, 101))
-    terms = _size_of_terms(account.problem, runs[0])
+    terms = _size_of_terms(account.problem, runs[0], precision)
     loop.noise = lambda params: next(pushes) * terms(params[0])
     onward = account.walk_with(loop, rates)
 
@@ -146,12 +153,14 @@ def _signs(count: int) -> Array:
     return np.vstack([np.zeros(count), columns[:, :count]])
 
 
-def _size_of_terms(problem: Problem, start: Array) -> Callable[[Array], Array | float]:
+def _size_of_terms(problem: Problem, start: Array, precision: float) -> Callable[[Array], Array | float]:
     """How large the numbers are that a gradient is the sum of. Its error follows them, even where they cancel."""
     if isinstance(problem, LinearModel):
         x_sizes, y_size = np.append(np.hypot(problem.means, problem.deviations), 1), np.abs(problem.y).max()
         return lambda params: 2 * (x_sizes @ np.abs(params) + y_size) * x_sizes
     first = float(np.abs(problem.gradient(start)).max())
+    if isinstance(problem, Function):  # where its gradient is by differences, ours is the less exact
+        first += problem.gradient_error(start) / max(precision, DOUBLE)
     return lambda params: first
 
 

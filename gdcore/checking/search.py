@@ -13,20 +13,19 @@ from gdcore.checking.fitting import fitted
 from gdcore.checking.history import History
 from gdcore.checking.loops import LookingAhead, Loop
 from gdcore.checking.readings import Reading
-from gdcore.checking.replay import DOUBLE, RUNS, SAFETY, Account, compare
+from gdcore.checking.replay import DOUBLE, SAFETY, Account, compare
 from gdcore.checking.slips import SLIPS
 from gdcore.method import Method
 from gdcore.problems.problem import Problem
 from gdcore.recording import before_work
 
-#: Roughly the nanoseconds that a replayed step takes besides its gradients, and the most for a whole search.
-STEP_EFFORT, MOST_EFFORT = 30_000, 20_000_000_000
-#: Fitting a rate costs about as much as this many replays of the first gap.
-FITTING_COST = 8
+#: The most for a whole search, in `Sweep.effort`'s nanoseconds. A server is told of it in pieces of this size.
+MOST_EFFORT, PIECE = 15_000_000_000, 20_000_000
 #: A loop within this share of the true steps is not accused, as numerical derivatives or another epsilon do that.
 NEARLY = 1e-3
 #: A rate this many times the usual one is as small as anybody would choose.
 CRAWLING = 1e-3
+ROUND_STRIDE = 10
 RIGHT_LOOPS = (Loop, LookingAhead)
 
 
@@ -53,12 +52,16 @@ class Search:
     def __init__(self, problem: Problem, method: Method, history: History, rate: float | None) -> None:
         self.problem, self.method, self.history, self.rate = problem, method, history, rate
         self.layouts = list(readings.layouts(problem, method, history))
-        self._effort = 0
+        self._effort, self._announced, self._announce = 0, 0, before_work.get()
         self._vague: Match | None = None  # a right loop that nothing in the numbers contradicts or supports
+        self._right_loop: Match | None = (
+            None  # one that does reproduce them, should time run out on its rivals
+        )
 
     def finding(self) -> Finding:
         if len(self.history.steps) < 2:
             return Finding(self._as_told(), obstacle="one_row")
+        token = before_work.set(self._spend)
         try:
             stages = (
                 self._whole_numbers,
@@ -70,7 +73,13 @@ class Search:
             )
             return next(filter(None, (stage() for stage in stages)), None) or self._unexplained()
         except OutOfTimeError:
-            return Finding(self._nearest_right(), obstacle="too_long")
+            return (
+                Finding(self._right_loop)
+                if self._right_loop
+                else Finding(self._as_told(), obstacle="too_long")
+            )
+        finally:
+            before_work.reset(token)
 
     def aliased(self) -> Finding:
         return Finding(self._as_told()._replace(slips=("aliased",)))
@@ -136,7 +145,7 @@ class Search:
         for candidates in (plain, miscounted, strided):
             for reading in candidates:
                 for match in self._matches("", reading, self.rate):
-                    return self._beside_rivals(match)
+                    return self._beside_scale(match) or self._beside_rivals(match)
         if self._vague and self.rate:
             return Finding(self._vague, obstacle="chaotic")
         return None
@@ -207,9 +216,7 @@ class Search:
     def _matches(self, code: str, reading: Reading, rate: float | None) -> Iterator[Match]:
         """The accounts with this slip, or with none, that reproduce the history. No rate means any rate."""
         slipped = SLIPS[code].loop if code else None
-        steps = reading.history.steps
         for loop in [slipped] if slipped else RIGHT_LOOPS:
-            self._spend(int(steps[:2][-1] - steps[0] + 1) * (3 if rate else FITTING_COST))
             for account in self._accounts(loop, reading, rate):
                 comparison = compare(account)
                 match = Match((code,) if code else (), account, reading)
@@ -239,9 +246,17 @@ class Search:
                 return match._replace(account=replace(match.account, rate=self.rate, factor=factor))
         return match._replace(slips=(*match.slips, "scale"))
 
+    def _beside_scale(self, match: Match) -> Finding | None:
+        """Many short steps look like one long one. Hardly anybody records rows at a spacing that is not round."""
+        scaled = self._scaled() if "stride" in match.reading.remarks else []
+        if not (scaled and scaled[0].slips):
+            return None
+        is_round = np.diff(match.account.history.steps)[0] % ROUND_STRIDE == 0
+        return Finding(scaled[0]._replace(slips=()), obstacle="stride") if is_round else Finding(scaled[0])
+
     def _beside_rivals(self, match: Match) -> Finding:
         """A right loop reproduces the numbers. Find the slips that would have too."""
-        matches = [match]
+        matches, self._right_loop = [match], match
         for code, slip in SLIPS.items():
             forms = (
                 slip.loop.forms(self.problem, match.account.method, match.account.history.params)
@@ -251,8 +266,6 @@ class Search:
             rivals = (replace(match.account, loop=slip.loop or Loop, form=form) for form in forms)
             if rival := next((each for each in rivals if compare(each).difference is None), None):
                 matches.append(Match((code,), rival, match.reading))
-        if "stride" in match.reading.remarks:  # many short steps look like one long one
-            matches += [each for each in self._scaled() if each.slips]
         finding, later = _first_of(self._sharpened(matches)), self.history.params[1:]
         if len(later) > 1 and (later == later[0]).all():
             return replace(finding, rivals=(*finding.rivals, "aliased"))
@@ -264,12 +277,13 @@ class Search:
             return matches
         return [match for match in matches if _is_exact(match.account)] or matches
 
-    def _spend(self, steps: int) -> None:
-        effort = steps * (STEP_EFFORT + self.problem.effort(RUNS))
-        before_work.get()(effort)
+    def _spend(self, effort: int) -> None:
         self._effort += effort
         if self._effort > MOST_EFFORT:
             raise OutOfTimeError
+        if self._effort - self._announced > PIECE:
+            self._announce(self._effort - self._announced)
+            self._announced = self._effort
 
 
 def usual_rate(problem: Problem) -> float:

@@ -37,8 +37,9 @@ OBSTACLES = {
     "no_start": "This optimizer remembers earlier steps, and those before the first row are missing. Record the start.",
     "chaotic": "The run bounces so wildly between rows that rounding decides where it goes. Record every step.",
     "no_rate": "No rate that was tried reproduces rows this far apart. Give the rate, or record every step.",
-    "too_long": "It is not plain gradient descent, and the rows are too far apart to try every slip. "
-    "Record the first few steps.",
+    "stride": "Either the rows are many steps apart, or each step is too long by a constant factor, as when a sum "
+    "is used for a mean. Say which step each row belongs to.",
+    "too_long": "Replaying every slip would take too long. Check the first few steps, with a row for each.",
 }
 SAME_ROWS = "The recorded rows do not change from step to step."
 ERROR_REVERSED = "Writing the error as y − prediction, with no minus sign, does the same."

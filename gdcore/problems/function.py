@@ -12,11 +12,9 @@ from numpy.typing import ArrayLike
 from gdcore.arrays import Array, as_floats
 from gdcore.errors import InputError, check_whole
 from gdcore.lazy import lazy
-from gdcore.problems.problem import MAX_SEARCHED_SIZE, Problem
+from gdcore.problems.problem import GRID_SECONDS, MAX_SEARCHED_SIZE, SEARCH_SECONDS, Problem
 
 MAX_SIZE = 1_000_000
-#: The seconds allowed for one grid of losses, and for the search for a minimum that a verdict makes.
-GRID_SECONDS, SEARCH_SECONDS = 1.0, 2.0
 #: A search for a minimum takes about this many rounds, each of a Hessian and a line search.
 SEARCH_ROUNDS, LINE_SEARCH_GRADIENTS = 8, 20
 #: Past this size a parameter's powers overflow, so NaN there is not a sign of leaving the domain.
@@ -37,6 +35,7 @@ class Function(Problem):
         self.size = check_whole("The number of parameters", size, 1, MAX_SIZE)
         self._loss = _Callable("loss", loss, 1)
         self._gradient = None if gradient is None else _Callable("gradient", gradient, self.size)
+        self._epsilon: float | None = None
 
     def __repr__(self) -> str:
         return f"Function({getattr(self._loss.function, '__name__', 'loss')}, {self.size})"
@@ -53,16 +52,29 @@ class Function(Problem):
     @np.errstate(all="ignore")
     def _differences(self, point: Array) -> Array:
         """The cube root of the precision is the nudge that balances rounding against curvature."""
-        for precision in (np.finfo(np.float64).eps, np.finfo(np.float32).eps):
-            nudges = float(precision) ** (1 / 3) * np.maximum(np.abs(point), 1)
-            losses = np.empty((self.size, 2))
-            for index, nudge in enumerate(nudges):
-                pair = np.array([point, point])
-                pair[:, index] += [nudge, -nudge]
-                losses[index] = self.loss(pair)
-            if (losses != losses.astype(np.float32)).any():  # otherwise it works in float32, as torch does
-                break
+        nudges = self._precision(point) ** (1 / 3) * np.maximum(np.abs(point), 1)
+        losses = np.empty((self.size, 2))
+        for index, nudge in enumerate(nudges):
+            pair = np.array([point, point])
+            pair[:, index] += [nudge, -nudge]
+            losses[index] = self.loss(pair)
         return np.asarray((losses[:, 0] - losses[:, 1]) / (2 * nudges))
+
+    @np.errstate(all="ignore")
+    def _precision(self, point: Array) -> float:
+        """That of float32 if the loss is one at a few points near the first that is asked about, as torch's is."""
+        if self._epsilon is None:
+            losses = self.loss(point + np.outer([1e-3, -2e-3, 3e-3], np.abs(point) + np.pi))
+            is_single = (losses == losses.astype(np.float32)).all() and losses.std() > 0
+            self._epsilon = float(np.finfo(np.float32 if is_single else np.float64).eps)
+        return self._epsilon
+
+    def gradient_error(self, point: Array) -> float:
+        """Roughly how far its gradient here may be from the true one."""
+        if self._gradient:
+            return 0.0
+        size = abs(float(self.loss(point))) + float(np.abs(self.gradient(point)).max())
+        return float(10 * self._precision(point) ** (2 / 3) * size)
 
     def is_undefined(self, params: Array) -> bool:
         if np.abs(params).max() > OVERFLOWING:
@@ -103,8 +115,9 @@ class _Callable:
         """(..., d) -> (..., count)."""
         points = stack.reshape(-1, stack.shape[-1])
         values = np.full((len(points), self.count), np.nan)
-        for row in np.flatnonzero(np.isfinite(points).all(axis=1)):
-            values[row] = self._at(points[row].copy())
+        rows = np.flatnonzero(np.isfinite(points).all(axis=1))
+        for row, point in zip(rows.tolist(), points[rows], strict=True):  # a copy, which it may change
+            values[row] = self._at(point)
         return values.reshape(*stack.shape[:-1], self.count)
 
     def _at(self, point: Array) -> Array | float:

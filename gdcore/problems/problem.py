@@ -11,6 +11,8 @@ from gdcore.problems.quadratic import Quadratic
 
 #: Looking for a minimum costs d gradients and d**3 operations at each try, so it is not done past this size.
 MAX_SEARCHED_SIZE = 128
+#: The time allowed for one grid of losses and, where no limit on work bounds it, for a search for a minimum.
+GRID_SECONDS, SEARCH_SECONDS = 1.0, 3.0
 _FLOAT = np.dtype(np.float64)
 
 
@@ -67,7 +69,7 @@ class Problem(ABC):
 
     def affordable(self, points: int) -> int:
         """At how many of a grid's points there is time to work out the loss."""
-        return points
+        return min(points, int(points * 1e9 * GRID_SECONDS / max(self.effort(points), 1)))
 
     def is_undefined(self, params: Array) -> bool:
         """Whether the loss or its gradient has no value at this point (d,). Overflow does not count."""

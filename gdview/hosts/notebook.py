@@ -25,7 +25,9 @@ def show(*runs: Run | Iterable[Run] | Mapping[str, Run]) -> "Picture":
         else:
             named += [("", run) for run in (given if isinstance(given, Iterable) else [given])]
     if not named or not all(isinstance(run, Run) for _, run in named):
-        raise InputError("show takes runs, from descend, sweep or check. For a list of parameters, use check.")
+        raise InputError(
+            "show takes runs, from descend, sweep or check. For a list of parameters, use check."
+        )
     (name, first), *others = named
     return Picture(beside_right(first, name) if isinstance(first, CheckedRun) and not others else named)
 

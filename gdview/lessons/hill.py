@@ -13,7 +13,7 @@ from gdcore.arrays import Array
 from gdcore.data.landscapes import CURVES
 from gdcore.numerals import rounded
 from gdview.lessons import formulas
-from gdview.scene import figures
+from gdview.scene import curve, figures
 from gdview.scene.records import Axis, Board, Card, Ladder, Lesson, Mark, Panel, Scenery, Switch
 from gdview.scene.tracks import ladder, tracks_of
 from gdview.settings.cache import cached
@@ -148,19 +148,11 @@ def _slider(hill: Hill, steps: int) -> Ladder:
 def _scenery(hill: Hill, steps: int) -> Scenery:
     problem, (low, high) = hill.problem, hill.span
     (name,) = problem.variables
-    x = np.linspace(low, high, 601)
+    x = np.linspace(low, high, curve.POINTS)
     y = problem.loss(x[:, None])
     height = figures.framing("loss", y, float(problem.loss(hill.start or ())))
-    depth = height.high - height.low
-    y = np.where(np.isfinite(y), y, np.nan).clip(height.low - depth, height.high + depth)
-    y[1:][np.abs(np.diff(y)) > 1.5 * depth] = np.nan  # a pole is not a wall
-    ground = figures.area(
-        np.r_[low, x, high], np.nan_to_num(np.r_[np.nan, y, np.nan], nan=height.low), "ground-wash"
-    )
     stills = {
-        "hill": figures.flat(
-            Axis(name, low, high), height, [ground, figures.line(x, y, "ground-100", width=3)]
-        ),
+        "hill": curve.still(Axis(name, low, high), height, x, y),
         "loss": figures.flat(Axis.clock(steps), height, []),
     }
 

@@ -32,6 +32,7 @@ h1 {{ margin: 0 0 8px; font-size: 22px; line-height: 30px; }}
 footer {{ max-width: 56rem; white-space: pre-wrap; overflow-wrap: anywhere; }}
 body:has(.gd-presenting) :is(h1, footer), .framed :is(h1, footer) {{ display: none; }}
 .framed {{ --above: 100dvh; padding: 6px; }}
+@container card (max-width: 28em) {{ .framed .gd-named p {{ height: 3.65em; }} }}
 {player.assets()["player.css"].decode()}
 </style>
 <main><h1>{escape(title)}</h1></main>

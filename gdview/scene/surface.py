@@ -36,6 +36,11 @@ class Slice(NamedTuple):
 WHOLE = Slice.through(np.zeros(2))
 
 
+def grid_size(problem: Problem) -> int:
+    """Points along each side. Each point of a loss on data reads all the rows."""
+    return 41 if problem.rows else 101
+
+
 @dataclass(frozen=True, eq=False)
 class Surface:
     problem: Problem
@@ -77,17 +82,29 @@ class Surface:
 
     @classmethod
     def over(
-        cls, problem: Problem, x: Axis, y: Axis, minima: Array, start: Array, log: float, plane: Slice = WHOLE
+        cls,
+        problem: Problem,
+        x: Axis,
+        y: Axis,
+        minima: Array,
+        start: Array,
+        log: float,
+        plane: Slice = WHOLE,
+        size: int = 0,
+        lowest: float = np.inf,
     ) -> Self:
-        """Any loss, from its values on a grid. Unless `log` is 0, the lowest ground is magnified about that much."""
-        size = 41 if problem.rows else 101  # each point of a loss on data reads all the rows
+        """Any loss, from its values on a grid. Unless `log` is 0, the lowest ground is magnified about that much.
+
+        `size` is the points along each side, and `lowest` a loss that the picture must reach down to.
+        """
+        size = size or grid_size(problem)
         across, along = (np.linspace(axis.low, axis.high, size) for axis in (x, y))
         grid = np.stack(np.meshgrid(across, along), axis=-1)
         losses = problem.loss(plane.params(grid))
         losses[~(np.abs(losses) < 1e150)] = np.nan
         if np.isnan(losses).all():
             raise InputError("The formula has no value in this range. Change the range first.")
-        least, most = float(min([np.nanmin(losses), *problem.loss(minima)])), float(np.nanmax(losses))
+        least, most = float(min([lowest, np.nanmin(losses), *problem.loss(minima)])), float(np.nanmax(losses))
         least = 0.0 if abs(least) < 1e-9 * min(most - least, 1) else least
         depth = max(most - least, 1e-9 * abs(least)) or 1.0
         lift, height = 0.0, Axis("loss", least, least + depth)
@@ -115,10 +132,10 @@ class Surface:
         return cls(problem, plane, plane.coordinates(minima), least, depth, lift, solid, contours)
 
     @np.errstate(all="ignore")
-    def channels(self, params: Array) -> dict[str, Array]:
+    def channels(self, params: Array, losses: Array | None = None) -> dict[str, Array]:
         """`x`, `y` and `height` place each of these points on the surface. `loss` and `excess` are its true ones."""
         problem, place = self.problem, self.slice.coordinates(params)
-        loss = problem.loss(params)
+        loss = problem.loss(params) if losses is None else losses
         height = loss if problem.size == 2 else problem.loss(self.slice.params(place))
         excess = problem.excess(params) if isinstance(problem, LeastSquares) else loss - self.least
         return {

@@ -84,7 +84,7 @@ def test_a_slow_function_is_never_refused_and_its_verdict_calls_it_sparingly(mon
     run = descend(Function(slow, 2), [-5, -2], 0.4, 300)
     descending = clock[0]
     assert run.verdict.kind in {"converged", "slow"}
-    assert clock[0] - descending < max(4, descending / 10)
+    assert clock[0] - descending < max(5, descending / 10)
 
 
 def test_a_run_and_its_verdict_print_briefly():

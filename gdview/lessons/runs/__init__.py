@@ -33,7 +33,9 @@ def lesson_of(named: Sequence[tuple[str, Run]], y_name: str = "y") -> Lesson:
             f"This has {len(runs):,}."
         )
     clock = Axis.clock(max(run.method.steps for run in runs))
-    views = [View(problem, [run for run in runs if run.problem is problem], clock, y_name) for problem in problems]
+    views = [
+        View(problem, [run for run in runs if run.problem is problem], clock, y_name) for problem in problems
+    ]
     view_of = [views[problems.index(run.problem)] for run in runs]
     tracks = [view.track(run, name) for view, run, name in zip(view_of, runs, names, strict=True)]
 
@@ -43,7 +45,10 @@ def lesson_of(named: Sequence[tuple[str, Run]], y_name: str = "y") -> Lesson:
         tracks = [replace(track, name=track.name or f"Rate {track.rate}") for track in tracks]
     # Fitted lines can share one picture of the data, if it is the same data.
     fit = views[0].fit if len(views) == 1 and views[0].fit and views[0].fit.is_line else None
-    cards = [view_of[group[0]].card(group, f" {views.index(view_of[group[0]])}", not fit) for group in groups]
+    cards = []
+    for group in groups:
+        view = view_of[group[0]]
+        cards.append(view.card(group, f" {views.index(view)}", with_fit=not fit, is_alone=len(runs) == 1))
     shared = [replace(fit.panel(everyone), still="data 0")] if fit else []
 
     stills = {f"{name} {i}": still for i, view in enumerate(views) for name, still in view.stills.items()}
@@ -87,12 +92,13 @@ class View:
 
     def track(self, run: Run, name: str) -> Track:
         frames = thinned(len(run.steps) - 1, self.frames)
-        return tracks_of([run], partial(self._channels, run.losses[frames]), frames=frames, name=name)[0]
+        (track,) = tracks_of([run], partial(self._channels, run.losses[frames]), frames=frames, name=name)
+        return replace(track, status="failed") if run.faults else track
 
-    def card(self, tracks: list[int], suffix: str, with_fit: bool) -> Card:
+    def card(self, tracks: list[int], suffix: str, *, with_fit: bool, is_alone: bool) -> Card:
         shown: list[Panel] = self.ground.panels(tracks)
         shown += [self.fit.panel(tracks)] if self.fit and with_fit else []
-        shown += [self.traces.panel(tracks)] if self.traces else []
+        shown += [replace(self.traces.panel(tracks), main=is_alone)] if self.traces else []
         return Card(tracks, [replace(panel, still=panel.still + suffix) for panel in shown])
 
     def _channels(self, losses: Array, params: Array) -> dict[str, Array]:

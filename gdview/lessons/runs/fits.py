@@ -31,7 +31,10 @@ def fit_of(problem: Problem, start: Array, y_name: str) -> FitPicture | None:
     if not isinstance(problem, LeastSquares | Logistic | Network):
         return None
     features = problem.x.shape[1]
-    data = Dataset(problem.x, problem.y, feature_names(getattr(problem, "names", None), features), y_name)
+    unnamed = feature_names(None, features)
+    names = getattr(problem, "names", unnamed)
+    names = tuple(f"x{i + 1}" for i in range(features)) if names == unnamed and features > 1 else names
+    data = Dataset(problem.x, problem.y, names, y_name)
     if isinstance(problem, LeastSquares):
         return _line(problem, data, start) if features == 1 else _predictions(data, problem.predict)
     if features > 2:
@@ -54,7 +57,9 @@ def _probabilities(data: Dataset, probability: Callable[[Array, Array], Array]) 
     across = np.linspace(still.axes[0].low, still.axes[0].high, CURVE_POINTS)
 
     def panel(tracks: Sequence[int]) -> Panel:
-        marks = [Mark("line", (across, "fit"), track, tag=LETTERS[track] * (len(tracks) > 1)) for track in tracks]
+        marks = [
+            Mark("line", (across, "fit"), track, tag=LETTERS[track] * (len(tracks) > 1)) for track in tracks
+        ]
         return Panel("Data and probability", "data", marks)
 
     return FitPicture(still, lambda params: {"fit": probability(params, across)}, panel, is_line=True)

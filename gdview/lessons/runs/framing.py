@@ -44,7 +44,9 @@ def calm_part(run: Run) -> Array:
 def principal_slice(points: Array, origin: Array) -> tuple[Slice, float]:
     """The plane through `origin` that lies nearest the points, and the share of their spread that it holds."""
     offsets = points[np.unique(np.linspace(0, len(points) - 1, MOST_POINTS).astype(np.intp))] - origin
-    offsets = np.vstack([offsets / (np.abs(offsets).max() or 1), 1e-9 * np.eye(2, len(origin))])  # two at least
+    offsets = np.vstack(
+        [offsets / (np.abs(offsets).max() or 1), 1e-9 * np.eye(2, len(origin))]
+    )  # two at least
     _, sizes, directions = np.linalg.svd(offsets, full_matrices=False)
     return Slice(origin, directions[:2]), float((sizes[:2] ** 2).sum() / (sizes**2).sum())
 

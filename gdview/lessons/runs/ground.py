@@ -10,7 +10,7 @@ from gdcore.arrays import Array
 from gdcore.problems.linear_model import LinearModel
 from gdcore.problems.symbols import symbols
 from gdview.lessons.runs import framing
-from gdview.scene import curve
+from gdview.scene import curve, figures
 from gdview.scene.records import LETTERS, Mark, Panel
 from gdview.scene.surface import WHOLE, Surface, grid_size
 
@@ -19,12 +19,21 @@ COARSEST, MOST_NUMBERS = 5, 30_000_000
 #: Heights go on a log scale if the frame's corners are this many times higher than the start.
 TOWERING = 12
 MAGNIFICATION = 30
+#: A curve is drawn this share of its depth above the start, so that steep sides do not flatten its dips.
+HEADROOM = 1.0
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "[]")
 SLOW = "The loss is slow to work out, so it is drawn coarsely, from {} points."
 
 
 def ground_of(problem: Problem, runs: Sequence[Run]) -> "CurveGround | SurfaceGround":
     points, minima = np.vstack([framing.calm_part(run) for run in runs]), framing.minima_of(runs)
     return (CurveGround if problem.size == 1 else SurfaceGround)(problem, runs, points, minima)
+
+
+def _titles(problem: Problem) -> list[str]:
+    if isinstance(problem, LinearModel):
+        return ["slope w", "intercept b"]
+    return [symbol.translate(SUBSCRIPTS) for symbol in symbols(problem)[:2]]
 
 
 def _least(runs: Sequence[Run], lowest_drawn: float) -> float:
@@ -35,14 +44,18 @@ def _least(runs: Sequence[Run], lowest_drawn: float) -> float:
 
 class CurveGround:
     def __init__(self, problem: Problem, runs: Sequence[Run], points: Array, minima: Array) -> None:
-        (across,) = framing.axes_around(symbols(problem), points, minima)
+        (across,) = framing.axes_around(_titles(problem), points, minima)
         count = max(problem.affordable(curve.POINTS), COARSEST)
         x = np.linspace(across.low, across.high, count)
         losses = problem.loss(x[:, None])
-        self.stills = {"curve": curve.still(across, x, losses, max(run.losses[0] for run in runs))}
+        first = max(run.losses[0] for run in runs)
+        lowest = min(first, *losses[np.isfinite(losses)])
+        highest = first + HEADROOM * (first - lowest) if first > lowest else np.inf
+        height = figures.framing("loss", losses[losses <= highest], first)
+        self.stills = {"curve": curve.still(across, height, x, losses)}
         self._minima = (minima[:, 0], problem.loss(minima))
         self.has_minimum = len(minima) > 0
-        floor = self._minima[1].min() if self.has_minimum else self.stills["curve"].axes[1].low
+        floor = self._minima[1].min() if self.has_minimum else lowest
         self.least, self.remarks = _least(runs, floor), [SLOW.format(count) * (count < curve.POINTS)]
 
     def channels(self, params: Array, losses: Array) -> dict[str, Array]:
@@ -71,10 +84,12 @@ class SurfaceGround:
             float(problem.loss(minima[0])), self.least, abs_tol=1e-6 * self.surface.depth
         )
 
-    def _framed(self, problem: Problem, runs: Sequence[Run], start: Array, points: Array, minima: Array) -> Surface:
-        plane, titles = WHOLE, ["slope w", "intercept b"] if isinstance(problem, LinearModel) else symbols(problem)
+    def _framed(
+        self, problem: Problem, runs: Sequence[Run], start: Array, points: Array, minima: Array
+    ) -> Surface:
+        plane, titles = WHOLE, _titles(problem)
         if problem.size > 2:
-            lowest = min((run for run in runs), key=lambda run: run.losses.min())
+            lowest = min(runs, key=lambda run: run.losses.min())
             origin = minima[0] if len(minima) else framing.calm_part(lowest)[-1]
             (plane, share), titles = framing.principal_slice(points, origin), ["direction u", "direction v"]
             self.remarks.append(
@@ -87,10 +102,14 @@ class SurfaceGround:
         size = max(math.isqrt(min(problem.affordable(usual**2), MOST_NUMBERS // problem.size)), COARSEST)
         self.remarks.append(SLOW.format(f"{size} × {size}") * (size < usual))
         corners = np.array([[across, up] for across in (x.low, x.high) for up in (y.low, y.high)])
-        floor, first = min(run.losses.min() for run in runs), max(run.losses[0] for run in runs)
-        floor = min([floor, *problem.loss(minima)])
-        towers = (problem.loss(plane.params(corners)) - floor > TOWERING * (first - floor)).any() and first > floor
-        return Surface.over(problem, x, y, minima, start, MAGNIFICATION * bool(towers), plane, size)
+        first = max(run.losses[0] for run in runs)
+        # A coarse grid misses the bottom, and a ball that lay below the grid would be out of the picture.
+        ends = plane.coordinates(np.array([framing.calm_part(run)[-1] for run in runs]))
+        floor = float(np.nanmin([first, *problem.loss(minima), *problem.loss(plane.params(ends))]))
+        towers = (
+            first > floor and (problem.loss(plane.params(corners)) > floor + TOWERING * (first - floor)).any()
+        )
+        return Surface.over(problem, x, y, minima, start, MAGNIFICATION * bool(towers), plane, size, floor)
 
     def channels(self, params: Array, losses: Array) -> dict[str, Array]:
         channels = self.surface.channels(params, losses)

@@ -21,8 +21,12 @@ class Traces:
         points = np.vstack([*(framing.calm_part(run) for run in runs), framing.minima_of(runs)])
         self._drawn = np.sort(np.argsort(-np.ptp(points, axis=0), kind="stable")[:MOST_TRACES])
         self._names = symbols(problem)
-        self.still = figures.flat(clock, figures.padded("parameters", points[:, self._drawn], margin=0.15), [])
-        self.remark = f"The {MOST_TRACES} parameters that move most are traced." * (problem.size > MOST_TRACES)
+        self.still = figures.flat(
+            clock, figures.padded("parameters", points[:, self._drawn], margin=0.15), []
+        )
+        self.remark = f"The {MOST_TRACES} parameters that move most are traced." * (
+            problem.size > MOST_TRACES
+        )
 
     def channels(self, params: Array) -> dict[str, Array]:
         return {f"p{index}": params[:, index] for index in self._drawn}

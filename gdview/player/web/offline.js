@@ -45,14 +45,16 @@ function drawOnlyInView() {
 
 function releaseContexts() {
   for (const canvas of document.querySelectorAll(".gd-backstage .gl-container canvas"))
-    if (canvas instanceof HTMLCanvasElement) canvas.getContext("webgl")?.getExtension("WEBGL_lose_context")?.loseContext();
+    if (canvas instanceof HTMLCanvasElement)
+      canvas.getContext("webgl")?.getExtension("WEBGL_lose_context")?.loseContext();
 }
 
 /** The player is taller in a narrow frame. Where the host keeps its frame from us, that scrolls instead. */
 function fitFrame() {
   const frame = /** @type {HTMLElement | null} */ (frameElement);
   new ResizeObserver(() => {
-    if (frame && document.querySelector(".gd-stage:not(:empty)")) frame.style.height = `${document.body.offsetHeight + 1}px`;
+    if (frame && document.querySelector(".gd-stage:not(:empty)"))
+      frame.style.height = `${document.body.offsetHeight + 1}px`;
   }).observe(document.body);
 }
 
