@@ -7,9 +7,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import classroom, engine, heavy_class, interfaces, pages, rig
+from benchmarks import classroom, engine, heavy_class, interfaces, notebook, pages, rig
 
-PARTS = ["engine", "interfaces", "first", "pages", "actions", "class", "heavy"]
+PARTS = ["engine", "interfaces", "notebook", "first", "pages", "actions", "class", "heavy"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("baseline", type=Path, help="the first lesson as plotly frames in st.plotly_chart")
@@ -24,6 +24,8 @@ if "engine" in args.only:
     engine.measure()
 if "interfaces" in args.only:
     interfaces.measure()
+if "notebook" in args.only:
+    notebook.measure()
 with rig.serve() as server, rig.serve(command, cwd=app.parent) as baseline:
     with sync_playwright() as playwright:
         browser = rig.launch(playwright)

@@ -33,9 +33,13 @@ class Server:
 
 @contextmanager
 def serve(
-    command: Sequence[str] = GDLAB, cwd: Path = ROOT, env: Mapping[str, str] | None = None, port: int = 0
+    command: Sequence[str] = GDLAB,
+    cwd: Path = ROOT,
+    env: Mapping[str, str] | None = None,
+    port: int = 0,
+    health: str = "/_stcore/health",
 ) -> Iterator[Server]:
-    """Run a Streamlit command, with a free port in place of {port}, until the block ends."""
+    """Run a server's command, with a free port in place of {port}, until the block ends."""
     with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as output:
@@ -45,7 +49,7 @@ def serve(
         )
         try:
             deadline = time.monotonic() + 120
-            while not _healthy(port):
+            while not _healthy(port, health):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
                 time.sleep(0.1)
@@ -55,11 +59,11 @@ def serve(
             process.wait(30)
 
 
-def _healthy(port: int) -> bool:
+def _healthy(port: int, path: str) -> bool:
     connection = HTTPConnection("127.0.0.1", port, timeout=5)
     with suppress(OSError):
         try:
-            connection.request("GET", "/_stcore/health")
+            connection.request("GET", path)
             return connection.getresponse().status == 200
         finally:
             connection.close()

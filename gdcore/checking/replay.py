@@ -32,6 +32,8 @@ RESTART = 30
 VAGUE = 0.1
 #: Newton's method needs one round to undo steps on a quadratic, and a few on anything else.
 NEWTON_ROUNDS = 6
+#: Its Jacobian comes from relative nudges of this size, which show even in a float32 gradient.
+NUDGE = 1e-4
 RUNS = 9
 #: Roughly the nanoseconds that a replayed step takes, besides its gradients.
 STEP_EFFORT = 30_000
@@ -169,7 +171,7 @@ def _undone(account: Account, ends: Array, rates: Array, steps: int) -> Array:
     (runs, size), starts = ends.shape, ends
     # For a large problem the Jacobian is taken to be the identity, which it nearly is for a few short steps.
     nudges = (
-        1e-6
+        NUDGE
         * (np.abs(ends).max() or 1)
         * np.eye(size + 1, size, -1)[: 1 if size > MAX_SEARCHED_SIZE else None]
     )
