@@ -148,7 +148,9 @@ class Scenery(Parcel):
     paused: Literal["never", "at first", "always"] = "never"  # whether a new lesson waits to be played
 
     def sent(self) -> dict[str, object]:
-        return super().sent() | {"glossary": {"pattern": glossary.PATTERN, "meanings": glossary.MEANINGS}}
+        has_words = self.caption or any(card.tracks for card in self.cards)
+        terms = {"pattern": glossary.PATTERN, "meanings": glossary.MEANINGS}
+        return super().sent() | {"glossary": terms if has_words else None}
 
 
 @dataclass(frozen=True)

@@ -90,14 +90,18 @@ def test_the_suggestion_for_standardised_data(bmi):
     ("rate", "kind", "words"),
     [  # With curvature 2 the error is multiplied by 1 - 2 rate, and arrives at log 0.001 / log |1 - 2 rate|.
         (1e-12, "slow", "needs 3.45 trillion more steps"),
-        (0.005, "slow", "Too small. Covers 63% of the distance: needs 588 more steps"),
+        (0.005, "slow", "covered 63% of the distance. It needs 588 more steps"),
         (0.05, "converged", "at step 66"),
         (0.5, "converged", "at step 1."),
         (0.9, "converged", "zigzags"),
         (0.99, "slow", "Too large: zigzags"),
         (1, "oscillating", "at the stability limit, 1."),
-        (1.0001, "diverged", "×1.0002 a step"),
-        (1.02, "diverged", "×1.04 a step: the stability limit is 1."),
+        (1.0001, "diverged", "1.0002 times as far"),
+        (
+            1.02,
+            "diverged",
+            "stability limit, 1. Each step lands on the far side of the minimum, and 1.04 times",
+        ),
         (1e300, "diverged", "overflowed after step 0"),
     ],
 )

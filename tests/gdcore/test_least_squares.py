@@ -60,7 +60,7 @@ def test_nedrich_has_a_flat_loss_but_has_not_converged(published):
         [1.47774408519, 0.0889365199374, 112.614810116], rel=1e-10
     )
     assert run.verdict.kind == "slow"
-    assert "Covers 2% of the distance" in run.verdict.message  # |(0.155, 7.902)| / |(1.322, 7.991)|
+    assert "covered 2% of the distance" in run.verdict.message  # |(0.155, 7.902)| / |(1.322, 7.991)|
 
 
 def test_nist_norris(published):

@@ -211,7 +211,7 @@ def test_a_bound_is_rounded_towards_the_safe_side():
     problem = datasets.diabetes().least_squares()  # its limit is 0.0013964
     for rate in (1e-5, 0.01):
         (bound,) = re.findall(
-            r"(?:below|limit is) (0\.\d+)", descend(problem, [0, 0], rate, 100).verdict.message
+            r"(?:below|limit,) (0\.\d+)", descend(problem, [0, 0], rate, 100).verdict.message
         )
         assert bound == "0.00139"
 

@@ -79,6 +79,8 @@ VALUES = {
     "clip": words(1e-150, 0.1, 1e9, "true"),
     "view": words("ends", "momentum", "contours"),
     "inside": words("A", "C", "G"),
+    "part": words(*range(1, 8)),
+    "guess": words("never"),
     "clock": words("rows"),
     "seeds": words(2),
     "batch": words(2, 10_000),
@@ -109,7 +111,7 @@ TABLES = st.sampled_from(
 @pytest.mark.parametrize("name", LESSONS)
 @given(st.data(), TABLES)
 def test_any_link_gives_a_picture_or_a_message(name, data, table):
-    _, kind, build, _ = LESSONS[name]
+    kind, build = LESSONS[name].settings, LESSONS[name].build
     known = {key: values for key, values in VALUES.items() if key in kind.link_fields()}
     query = data.draw(st.fixed_dictionaries({}, optional=known))
     if query.get("data") == "own":
@@ -135,7 +137,7 @@ def test_any_link_gives_a_picture_or_a_message(name, data, table):
         sentences += [track.reason for track in (ladder.tracks if ladder else ())]
         assert pack(player.motion(lesson, chosen))
         for axis in (axis for still in lesson.scenery.stills.values() for axis in still.axes):
-            assert (0 if axis.log else -np.inf) < axis.low < axis.high < np.inf, axis
+            assert (0 if axis.log and not axis.whole else -np.inf) < axis.low < axis.high < np.inf, axis
         page, stored, own = saved.read(saved.write(chosen).encode())
         stored |= {"own": own} if own else {}
         assert (page, kind.from_link(stored)[0].link()) == (name, chosen.link())

@@ -12,8 +12,9 @@ def test_each_batch_contour_is_level_on_the_rows_that_are_lit(link):
         losses = np.mean(errors**2, axis=-1)
         # One row's contour is two straight lines, whose drawn ends are joined far outside the frame.
         near = slice(None) if c["lit_x"].shape[1] > 1 else [0, 18, 36]
-        assert losses[:, near] / c["batch_loss"][:, None] == pytest.approx(1)
+        assert losses[:, near] / losses[:, :1] == pytest.approx(1)
         assert c["ring_x"][:, 0] == pytest.approx(c["x"])
+        assert c["ring_y"][:, 0] == pytest.approx(c["y"])
 
 
 def test_by_rows_seen_all_three_get_the_same_work(link):

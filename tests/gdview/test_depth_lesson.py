@@ -20,8 +20,9 @@ def test_each_preset_fails_or_recovers_as_its_name_says(link, seed):
     assert set(headings(PRESETS["Batch norm"])) <= LEARNS
     assert headings(PRESETS["Better weights"]) == ["Vanishing", "Healthy", "Healthy"]
     assert headings(PRESETS["Or just the rate?"]) == ["Healthy", "Rate too large", "Exploding"]
-    unclipped, clipped = (verdicts(PRESETS["Clipping"] + more)[2] for more in ("&clip=false", ""))
+    unclipped, clipped = (verdicts(PRESETS["ReLU, clipped"] + more)[2] for more in ("&clip=false", ""))
     assert unclipped.kind == "diverged" != clipped.kind
+    assert clipped.facts.accuracy < 0.97 or clipped.heading == "Recovered"
 
 
 def test_the_factors_on_the_page_multiply_to_the_product_beside_them(link):

@@ -21,7 +21,17 @@ def test_the_table_and_the_comparison_give_the_published_numbers(link):
 
 def test_a_step_on_two_houses_matches_the_sums_done_by_hand(link):
     channels = line.work_through(link(LineSettings, line.PRESETS["Check by hand"])).tracks[0].channels
-    names = ["error0", "error1", "sum_w", "sum_b", "slope_w", "slope_b", "next_w", "next_b", "sum_squares"]
+    names = [
+        "error0",
+        "error1",
+        "sum_w",
+        "sum_b",
+        "gradient_w",
+        "gradient_b",
+        "next_w",
+        "next_b",
+        "sum_squares",
+    ]
     assert [channels[name][0] for name in names] == pytest.approx(
         [-300, -500, -1300, -800, -650, -400, 65, 40, 340_000]
     )

@@ -18,7 +18,7 @@ def test_three_shapes_share_one_best_line(link):
     table = facts(link(ScalingSettings))
     assert table["Condition number"] == ["26,333", "19.48", "1"]  # centred, it is the variance of BMI
     assert table["Stability limit"][::2] == ["0.0013963", "1"]
-    assert table["Best line, in original units"] == ["y = 10.23313 x − 117.7734"] * 3
+    assert table["Best line, original units"] == ["y = 10.23 x − 117.8"] * 3
 
 
 def test_calendar_years_need_billions_of_steps(link):
@@ -26,12 +26,12 @@ def test_calendar_years_need_billions_of_steps(link):
     condition = (np.mean(x**2) + 1) ** 2 / x.var()  # trace squared over determinant, for so thin a valley
     table = facts(link(ScalingSettings, scaling.PRESETS["Years as x"]))
     assert float(table["Condition number"][0]) == pytest.approx(condition, rel=1e-3)
-    number, unit, _ = table["Needed at the best rate"][0].split()
+    number, unit, _ = table["Steps at the best rate"][0].split()
     assert (float(number), unit) == (
         pytest.approx(condition / 2 * math.log(1000) / 1e9, rel=0.015),
         "billion",
     )
-    assert len(set(table["Best line, in original units"])) == 1
+    assert len(set(table["Best line, original units"])) == 1
 
 
 def test_equal_scales_give_both_axes_one_unit(link):
