@@ -36,9 +36,7 @@ def run_watched(program: str, request: bytes) -> bytes:
                     if sum(process.memory_info().rss for process in family) > MAX_MEMORY:
                         raise MemoryError
                 if time.monotonic() > deadline:
-                    raise InputError(
-                        f"The workbook took over {MAX_SECONDS} seconds to open. Save the table as CSV."
-                    )
+                    raise InputError(f"The workbook took over {MAX_SECONDS} seconds to open. Save it as CSV.")
         finally:
             for process in family:
                 with suppress(psutil.Error):

@@ -1,64 +1,127 @@
-"""One column as numbers, whether they are written as figures, dates or times; or the question that it raises."""
+"""One column as numbers or as class labels, or the question that it raises. It is read when first needed."""
 
 import re
-from calendar import isleap
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from gdcore.arrays import Array, Flags
+from gdcore.arrays import Array, Flags, Indices
+from gdcore.lazy import lazy
 from gdcore.numerals import exact
-from gdcore.tables.dates import DAY, Moments, is_moment, is_ordered, read_moments
+from gdcore.tables.dates import DAY, Moments, is_moment, read_moments
 from gdcore.tables.figures import evidence, figure, read_figures, tidied
-from gdcore.tables.grid import Cells, decoded
-from gdcore.tables.hints import Hints, Question, ask
+from gdcore.tables.grid import Cells, Grid, decoded, distinct
+from gdcore.tables.hints import Ambiguous, Hints, ask
 from gdcore.tables.kinds import DATE, MEASURE, NUMBER, PAIR, TEXT, kinds_of
-from gdcore.tables.wording import quoted
+from gdcore.tables.wording import folded, quoted
 
 _YEAR_HEADER = re.compile(r"(?i)(?:.*[ _])?(?:year|yr|jahr|año|ano|anno|année|jaar|år|rok)")
 _DATE_HEADER = re.compile(r"(?i)(?!.*julian)(.*[ _])?(date|datum|fecha|yyyymmdd)")
 _DAY_HEADER = re.compile(r"(?i)\b(?:dates?|day|week|when|datum|tag|fecha|día|data|jour|column \d+)\b")
+#: Words that usually mean "missing", but beside one other label are a class: + and -, or some and none.
+_ALSO_CLASSES = {"-", "none", "nil"}
+_CELLS_FOR_KIND, _CELLS_FOR_MARK = 200, 2000
+_SHEET_DAY_OF_1970 = 25_569  # a spreadsheet counts days from 1900
+
+
+class Source(NamedTuple):
+    """What the columns of one table share."""
+
+    grid: Grid
+    rows: Indices  # of the grid
+    shifted: Flags  # for each of them, whether its cells may be in the wrong columns
+    hints: Hints  # as given, with the separator and any code for missing values that the file declares
+    mark: str | None  # the decimal mark that the table's cells prove
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
-    name: str
+class Figures:
     values: Array  # not finite where a cell holds no number
-    kind: str = "numbers"  # or as for `Moments`, whose seconds the values then are
     notes: list[str] = field(default_factory=list)
-    #: Cells that look like numbers but are not used, by the reason.
-    refused: dict[str, Flags] = field(default_factory=dict)
-    question: Question | None = None
-    day_first: bool | None = None
+    refused: dict[str, Flags] = field(default_factory=dict)  # cells that are not used, by the reason
+    question: Ambiguous | None = None
 
-    def used(self, rows: Flags) -> tuple[str, Array, list[str]]:
-        """The name, numbers and notes for a fit to these rows. Dates are counted from the earliest."""
-        values, name = self.values[rows], quoted(self.name)
-        if self.kind == "numbers":
-            return self.name, values, self.notes
-        if self.kind == "times":
-            return self.name, values / 3600, [f"{name} holds times, which are counted in hours."]
-        moments, counts = values.astype("datetime64[s]"), values / DAY
-        if self.kind == "dates":
-            unit, how = f"days since {moments.min()}".replace("T", " ").removesuffix(" 00:00:00"), ""
-            counts = (values - values.min()) / DAY
-        else:
-            months, period = self.kind == "months", 365 + isleap(moments[0].item().year)
-            counts = moments.astype("datetime64[M]").astype(float) if months else counts
-            # Rows in order but for a jump back, as from December to January, run on into the next year.
-            unrolled = np.unwrap(counts, period=12 if months else period)
-            rolls = (np.diff(counts) < 0).any() and (unrolled != counts).any() and is_ordered(unrolled)
-            counts = unrolled if rolls else counts
-            start = moments[counts.argmin()].item()
-            unit = f"months since {start:%B}" if months else f"days since {start.day} {start:%B}"
-            how = "taken to run on past the year's end, and " if rolls else "taken to lie in one year, and "
-        note = f"{name} holds dates, which are {how}counted in {unit}."
-        return f"{self.name} ({unit})", counts - counts.min(), [note]
+    def counted(self, name: str, rows: Flags) -> tuple[str, Array, list[str]]:
+        """The name, numbers and notes for a fit to these rows."""
+        return name, self.values[rows], self.notes
+
+
+@dataclass(eq=False)
+class Column:
+    source: Source
+    index: int  # in the grid
+    header: str  # as typed, or empty
+    name: str  # unique in the table
+
+    def cells(self, rows: slice = slice(None)) -> Cells:
+        return self.source.grid.column(self.index, self.source.rows[rows])
+
+    def sample(self, size: int) -> Cells:
+        """Cells from all along the column."""
+        return self.cells(slice(None, None, len(self.source.rows) // size + 1))
+
+    @lazy
+    def kind(self) -> int:
+        texts = decoded(sample := self.sample(_CELLS_FOR_KIND))
+        if len(set(texts)) <= 3 and not re.search(r"\d", "".join(texts)):  # mostly gaps: look between them
+            cells = self.cells()
+            texts += decoded(cells[~np.isin(cells, np.unique(sample))][:_CELLS_FOR_KIND])
+        return kind_of_column(self.name, texts)
+
+    @lazy
+    def numbers(self) -> Figures | Moments:
+        if self.kind == DATE:
+            return read_moments(self.name, self.cells(), self.source.hints)
+        figures = self._figures()
+        if _DATE_HEADER.fullmatch(self.name) and len(known := figures.values[np.isfinite(figures.values)]):
+            if 20_000 <= known.min() <= known.max() < 80_000:  # 1954 to 2119, as a spreadsheet counts them
+                return Moments((figures.values - _SHEET_DAY_OF_1970) * DAY, "dates")
+            if 1800_01_01 <= known.min() <= known.max() < 2200_01_01:
+                return read_moments(self.name, self.cells(), self.source.hints)
+        return figures
+
+    def _figures(self) -> Figures:
+        cells, sample, name = self.cells(), self.sample(_CELLS_FOR_MARK), quoted(self.name)
+        decimal, is_settled = _decimal_mark(self.name, decoded(sample), self.source.hints, self.source.mark)
+        values, dressed, other_unit = read_figures(cells, decimal)
+        coded = np.isin(values, self.source.hints.missing_codes)
+        values[coded] = np.nan
+        refused = {
+            "its unit differs from the rest of the column": other_unit,
+            "it is the code for a missing value": coded,
+        }
+        shown = np.flatnonzero(dressed & np.isfinite(values))[:1]
+        notes = [
+            f"In {name}, {quoted(cells[row].decode())} is read as {exact(values[row])}." for row in shown
+        ]
+        if is_settled:
+            return Figures(values, notes, refused)
+        examples = {mark: _written(read_figures(sample, mark)[0]) for mark in ".,"}
+        return Figures(
+            values, question=ask(f"The numbers in {name} can be read two ways.", "decimal", examples)
+        )
+
+    def classes(self) -> tuple[tuple[str, ...], Indices]:
+        """The labels in order, each as the file first spells it; and which one each row has, or -1."""
+        cells = np.where(self.source.shifted, b"", self.cells())
+        if self.kind == NUMBER:  # 1 and 1.0 are one label, and 9 comes before 10
+            ranks = self.numbers.values
+        else:  # yes and Yes are one label
+            texts, which = distinct(decoded(cells))
+            words = list(map(folded, texts))
+            order = sorted({word for word, kind in zip(words, kinds_of(texts), strict=True) if kind >= TEXT})
+            order = sorted(_ALSO_CLASSES.intersection(words)) + order if len(order) == 1 else order
+            places = {word: place for place, word in enumerate(order)}
+            ranks = np.array([places.get(word, np.nan) for word in words])[which]
+        rows, codes = np.flatnonzero(np.isfinite(ranks) & (cells != b"")), np.full(len(cells), -1)
+        _, firsts, codes[rows] = np.unique(ranks[rows], return_index=True, return_inverse=True)
+        return tuple(decoded(cells[rows[firsts]])), codes
 
 
 def kind_of_column(name: str, texts: list[str]) -> int:
     """One word, however often it comes, may be somebody's spelling of "missing", so words count once each."""
-    kinds = kinds_of(texts)
+    kinds = np.array(kinds_of(texts), int)
     counts = np.bincount(kinds, minlength=DATE + 1)
     words = tidied(list({texts[index] for index in np.flatnonzero(kinds == TEXT)}))
     if counts[NUMBER:].max() >= max(len(words), 1):
@@ -70,37 +133,6 @@ def kind_of_column(name: str, texts: list[str]) -> int:
     # One character before every number is its unit. Q1 is a quarter or a question.
     prefixes = {found.prefix if (found := figure(word)) else "" for word in words}
     return MEASURE if len(prefixes) == 1 and not prefixes & {"", "Q"} else TEXT
-
-
-def read_column(name: str, cells: Cells, kind: int, hints: Hints, file_mark: str | None) -> Column:
-    """`file_mark` is the decimal mark that the table's cells prove, if they do."""
-    if kind == DATE:
-        return _of_moments(name, read_moments(name, cells, hints))
-    sample = cells[:: len(cells) // 2000 + 1]
-    decimal, is_settled = _decimal_mark(name, decoded(sample), hints, file_mark)
-    values, dressed, other_unit = read_figures(cells, decimal)
-    coded = np.isin(values, hints.missing_codes)
-    values[coded] = np.nan
-    refused = {
-        "its unit differs from the rest of the column": other_unit,
-        "it is the code for a missing value": coded,
-    }
-    notes, question = [], None
-    for row in np.flatnonzero(dressed & np.isfinite(values))[:1]:
-        notes.append(f"In {quoted(name)}, {quoted(cells[row].decode())} is read as {exact(values[row])}.")
-    if not is_settled:
-        examples = {mark: _written(read_figures(sample, mark)[0]) for mark in ".,"}
-        question = ask(f"The numbers in {quoted(name)} can be read two ways.", "decimal", examples)
-    if _DATE_HEADER.fullmatch(name) and len(known := values[np.isfinite(values)]):
-        if 20_000 <= known.min() <= known.max() < 80_000:  # a spreadsheet's count of days from 1900
-            return _of_moments(name, Moments((values - 25_569) * DAY, "dates"))
-        if 18_000_101 <= known.min() <= known.max() < 22_000_101:
-            return _of_moments(name, read_moments(name, cells, hints))
-    return Column(name, values, "numbers", notes, refused, question)
-
-
-def _of_moments(name: str, moments: Moments) -> Column:
-    return Column(name, moments.seconds, moments.kind, question=moments.question, day_first=moments.day_first)
 
 
 def _decimal_mark(name: str, texts: list[str], hints: Hints, file_mark: str | None) -> tuple[str, bool]:
@@ -120,35 +152,38 @@ def _decimal_mark(name: str, texts: list[str], hints: Hints, file_mark: str | No
     return mark, mark in doubtful[0] and not any(re.fullmatch(r"\D*[1-9]\d{0,2}\D*", text) for text in texts)
 
 
-def suspected_codes(column: Column) -> list[float]:
+def suspected_codes(values: Array) -> list[float]:
     """Extreme values that stand apart from the rest, and are all nines or else negative, whole and repeated."""
-    values, codes = column.values[np.isfinite(column.values)], list[float]()
-    for extreme in (np.min, np.min, np.max) if column.kind == "numbers" else ():
-        code = float(extreme(values)) if len(values) > 2 else 0.0
-        nines = re.fullmatch(r"-?9\.?9[9.]*|-9", exact(code))
-        if not (nines or (code < 0 and code.is_integer() and (values == code).sum() > 1)):
-            continue
-        rest = np.unique(values[values != code])
-        if len(rest) and code <= -99 and rest[0] >= 0:
-            spacing = 0.0
-        elif len(rest) > 1:  # a large positive value is common in real data, so it must stand further apart
-            spacing = np.median(np.diff(rest)) * (3 if nines else 10) if code < 0 else 5 * np.ptp(rest)
-        else:
-            continue
-        if (rest[0] - code if code < 0 else code - rest[-1]) > spacing:
+    values, codes = values[np.isfinite(values)], list[float]()
+    for extreme in (np.min, np.min, np.max):  # there may be two low ones, such as -9999 and -999
+        if len(values) > 2 and _is_code(code := float(extreme(values)), values):
             values, codes = values[values != code], [*codes, code]
     return codes
 
 
-def about_codes(suspects: dict[Column, list[float]]) -> Question:
-    """One question for all the chosen columns, with the first as its example."""
-    column, codes = next(iter(suspects)), [code for each in suspects.values() for code in each]
-    values = column.values[max(0, int(np.isin(column.values, codes).argmax()) - 3) :][:4]
+def _is_code(code: float, values: Array) -> bool:
+    nines = re.fullmatch(r"-?9\.?9[9.]*|-9", exact(code))
+    if not (nines or (code < 0 and code.is_integer() and (values == code).sum() > 1)):
+        return False
+    rest = np.unique(values[values != code])
+    if code <= -99 and len(rest) and rest[0] >= 0:  # the only negative value
+        return True
+    if len(rest) < 2:
+        return False
+    if code > 0:  # a large value is common in real data, so it must stand furthest apart
+        return bool(code - rest[-1] > 5 * np.ptp(rest))
+    return bool(rest[0] - code > (3 if nines else 10) * np.median(np.diff(rest)))
+
+
+def about_codes(suspects: dict[str, list[float]], values: Array) -> Ambiguous:
+    """One question for all the chosen columns, with the `values` of the first as its example."""
+    codes = [code for each in suspects.values() for code in each]
+    values = values[max(0, int(np.isin(values, codes).argmax()) - 3) :][:4]
     missing, without = (
         " ".join(dict.fromkeys(map(exact, codes))),
         np.where(np.isin(values, codes), np.nan, values),
     )
-    places = " and ".join(f"{exact(each[0])} in {quoted(column.name)}" for column, each in suspects.items())
+    places = " and ".join(f"{exact(each[0])} in {quoted(name)}" for name, each in suspects.items())
     text = f"Far from the other values, {places} may be a code for “not measured”."
     return ask(text, "missing", {missing: _written(without), "": _written(values)})
 

@@ -1,6 +1,7 @@
 """Dates and times as people write them. dateutil reads each date, and the whole column settles their order."""
 
 import re
+from calendar import isleap
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -9,14 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from dateutil import parser
 
-from gdcore.arrays import Array, Indices
+from gdcore.arrays import Array, Flags, Indices
 from gdcore.tables.figures import tidied
-from gdcore.tables.grid import Cells, decoded, distinct
-from gdcore.tables.hints import Hints, Question, ask
+from gdcore.tables.grid import Cells, decoded, distinct, has_digit
+from gdcore.tables.hints import Ambiguous, Hints, ask
 from gdcore.tables.wording import at_most, quoted
 
 DAY = 86_400
 MAX_DAYS = 100_000  # different ones in a column: dateutil takes seconds over these
+_IN_ISO_DATES = b"0123456789-:.T \0"
 _NO_YEAR = 4  # a leap year, for dates that have none
 _LAST_SHORT_YEAR = 2044
 _MONTHS = """january januar janvier enero gennaio janeiro januari, february februar février febrero febbraio
@@ -44,7 +46,7 @@ _SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
 _DATE = re.compile(r"\d{4}(/\d\d?){1,2}|\d\d?/(\d\d?/)?(\d{4}|\d\d?)|(\d{1,4}/)?[a-z]{3}(/\d{1,4}){0,2}")
 _TIME = re.compile(
     r"(?i)(?:^|T|[ ,]+(?:at )?)(\d{1,5}):([0-5]\d)(?::([0-6]\d))?(?:[.,](\d+))? ?(?:([ap])\.?m\.?)?"
-    r" ?(?:Z|UTC|GMT|[ECMPB]E?[SD]?T)?(?:([+-]\d\d):?(\d\d)?)?$"
+    r" ?(?:Z|UTC|GMT|[ECMPB]E?[SD]?T)?(?:([+-]\d\d?):?(\d\d)?)?$"
 )
 #: For each hint, the dates that may need it.
 _DOUBTFUL = {"day_first": r"\d\d?[-/.] ?\d\d?\b.*", "month_year": r"[^\W\d]+\W+\d\d"}
@@ -53,10 +55,30 @@ _CUSTOMARY = re.compile(r"\d+\.|\D+ \d")
 
 
 class Moments(NamedTuple):
-    seconds: Array  # since 1970 or, for times alone, since midnight; NaN where a cell holds none
+    values: Array  # seconds since 1970 or, for times alone, since midnight; NaN where a cell holds none
     kind: str  # "dates", "times", or without a year "days" or "months"
     day_first: bool | None = None
-    question: Question | None = None
+    question: Ambiguous | None = None
+
+    def counted(self, name: str, rows: Flags) -> tuple[str, Array, list[str]]:
+        """The name, numbers and note for a fit to these rows. Dates are counted from the earliest."""
+        seconds, how = self.values[rows], ""
+        if self.kind == "times":
+            return name, seconds / 3600, [f"{quoted(name)} holds times, which are counted in hours."]
+        moments, counts = seconds.astype("datetime64[s]"), (seconds - seconds.min()) / DAY
+        unit = f"days since {moments.min()}".replace("T", " ").removesuffix(" 00:00:00")
+        if self.kind != "dates":
+            months, days_in_year = self.kind == "months", 365 + isleap(moments[0].item().year)
+            counts = moments.astype("datetime64[M]").astype(float) if months else counts
+            # Rows in order but for a jump back, as from December to January, run on into the next year.
+            unrolled = np.unwrap(counts, period=12 if months else days_in_year)
+            rolls = (np.diff(counts) < 0).any() and (unrolled != counts).any() and is_ordered(unrolled)
+            counts = unrolled if rolls else counts
+            start = moments[counts.argmin()].item()
+            unit = f"months since {start:%B}" if months else f"days since {start.day} {start:%B}"
+            how = "taken to run on past the year's end, and " if rolls else "taken to lie in one year, and "
+        note = f"{quoted(name)} holds dates, which are {how}counted in {unit}."
+        return f"{name} ({unit})", counts - counts.min(), [note]
 
 
 def is_moment(text: str) -> bool:
@@ -65,12 +87,8 @@ def is_moment(text: str) -> bool:
 
 
 def read_moments(name: str, cells: Cells, hints: Hints) -> Moments:
-    is_iso = (np.strings.find(cells, b"-") == 4) & (np.strings.rfind(cells, b"-") == 7) | (cells == b"")
-    if is_iso.all() and not cells.tobytes().translate(None, b"0123456789-:.TZ \0"):
-        with suppress(ValueError):
-            stamps = np.array(np.strings.rstrip(cells, b"Z").tolist(), "datetime64[us]")
-            return Moments((stamps - np.datetime64(0, "s")) / np.timedelta64(1, "s"), "dates")
-
+    with suppress(ValueError):
+        return Moments(_iso_seconds(cells), "dates")
     texts, which = distinct(tidied(decoded(cells)))
     pairs = list(map(_split, texts))
     stopwatch = any(time and not day and (time[2] or time[3]) for day, time in pairs)
@@ -79,13 +97,23 @@ def read_moments(name: str, cells: Cells, hints: Hints) -> Moments:
     dates, places = distinct([day for day, _ in pairs])
     at_most(MAX_DAYS, len(dates), "different dates that are not written like 2024-01-31")
     moments = _best_reading(name, dates, hints)
-    midnights = moments.seconds[places][which]
+    midnights = moments.values[places][which]
     # A spreadsheet holds 25:30 as 1:30 on 1 January 1900.
     overrun = midnights - np.datetime64("1899-12-31", "s").astype(float)
     overrun[(overrun < 0) | (overrun > 60 * DAY)] = np.nan
     if alone.any() and (alone | np.isfinite(overrun)).sum() > np.isfinite(midnights).sum():
         return Moments(np.where(alone, 0, overrun) + seconds, "times")
-    return moments._replace(seconds=midnights + seconds)
+    return moments._replace(values=midnights + seconds)
+
+
+def _iso_seconds(cells: Cells) -> Array:
+    """numpy reads 2024-01-31 and 2024-01-31T12:00 far faster than dateutil. Raises ValueError for other dates."""
+    is_iso = (np.strings.find(cells, b"-") == 4) & (np.strings.rfind(cells, b"-") == 7)
+    dates = np.where(is_iso, np.strings.rstrip(cells, b"Z"), b"")
+    if not is_iso.any() or has_digit(cells[~is_iso]).any() or dates.tobytes().translate(None, _IN_ISO_DATES):
+        raise ValueError
+    stamps = np.array(dates.tolist(), "datetime64[us]")
+    return np.asarray((stamps - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
 
 
 def _split(text: str) -> tuple[str, tuple[str, ...] | None]:
@@ -154,7 +182,7 @@ def is_ordered(values: Array | Indices) -> bool:
 
 def _merit(moments: Moments) -> tuple[int, bool, bool]:
     """How many dates it reads, whether they are evenly spaced in days or in months, and whether they are in order."""
-    seconds = moments.seconds[np.isfinite(moments.seconds)]
+    seconds = moments.values[np.isfinite(moments.values)]
     days = np.unique(seconds).astype("datetime64[s]")
     steps = (np.diff(days.astype(unit).astype(float)) for unit in ("datetime64[D]", "datetime64[M]"))
     is_even = any(len(each) > 1 and each.min() == each.max() > 0 for each in steps)
@@ -169,7 +197,7 @@ def _best_reading(name: str, texts: list[str], hints: Hints) -> Moments:
     if choice is None:
         merit, other = map(_merit, readings.values())
         choice = merit >= other
-        close = np.abs(np.diff(readings[True].seconds)) < 200 * DAY
+        close = np.abs(np.diff(readings[True].values)) < 200 * DAY
         is_monthly = hint == "month_year" and 2 * close.sum() > len(close)
         if merit[0] == other[0] and (is_monthly or _CUSTOMARY.match(example)):
             choice = bool(is_monthly or hint == "day_first")
@@ -180,5 +208,5 @@ def _best_reading(name: str, texts: list[str], hints: Hints) -> Moments:
 
 
 def _written(moments: Moments) -> list[str]:
-    dates = moments.seconds[np.isfinite(moments.seconds)].astype("datetime64[s]").tolist()
+    dates = moments.values[np.isfinite(moments.values)].astype("datetime64[s]").tolist()
     return [f"{date.day} {date:%b}" + f" {date.year}" * (moments.kind == "dates") for date in dates]

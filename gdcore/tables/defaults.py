@@ -5,85 +5,75 @@ import re
 import numpy as np
 
 from gdcore.errors import InputError
-from gdcore.tables.body import Body
+from gdcore.tables.columns import Column
+from gdcore.tables.header import COUNTER, IDENTIFIER
 from gdcore.tables.kinds import DATE, MEASURE, NUMBER
-from gdcore.tables.layout import COUNTER, IDENTIFIER
 from gdcore.tables.wording import folded, quoted
 
 _CLASS_HEADERS = {"y", "label", "class", "target", "outcome"}
 _FEW_CLASSES = 20
+_AT_EACH_END = 20  # of a wide table, only this many columns are read
+_ROWS_COMPARED = 1000
 #: The one flaw that still leaves a fair x when nothing else could be: 1, 2, 3 under "day".
 _COUNTS = "counts the rows"
 
 
-def default_columns(body: Body) -> tuple[str, str]:
+def default_columns(columns: list[Column]) -> tuple[str, str]:
     """x and y if columns have those names; else a date or the first column of numbers, and the last."""
-    flaws = _flaws(body)
-    passable = [index for index, flaw in flaws.items() if flaw in {None, _COUNTS}]
-    if len(passable) < 2:
-        causes = [
-            f"{quoted(name)} {flaws.get(i, 'holds no numbers')}"
-            for i, name in enumerate(body.names[:20])
-            if i not in passable
-        ]
+    flaws = _flaws(columns)
+    usable = [column for column, flaw in flaws.items() if flaw in {None, _COUNTS}]
+    if len(usable) < 2:
+        causes = [f"{quoted(c.name)} {flaws.get(c, 'holds no numbers')}" for c in columns if c not in usable]
         cause = ", and ".join(causes[:3]) or "the table has only one column"
         raise InputError(f"A fit needs two columns of numbers that vary, but {cause}.")
-    values = {index: body.numbers(index).values[:: len(body.rows) // 1000 + 1] for index in passable}
-    counts = {index: np.isfinite(each).sum() for index, each in values.items()}
-    poor = {index: (bool(flaws[index]), 2 * counts[index] < max(counts.values())) for index in passable}
-    called = {folded(body.names[index]): index for index in passable}
-    fair = sorted(sorted(passable, key=poor.__getitem__)[: max(2, list(poor.values()).count((False, False)))])
-    x = called.get("x", min((i for i in fair if i != called.get("y")), key=lambda i: body.kinds[i] != DATE))
+    values = {c: c.numbers.values[:: len(c.source.rows) // _ROWS_COMPARED + 1] for c in usable}
+    counts = {column: np.isfinite(each).sum() for column, each in values.items()}
+    poor = {column: (bool(flaws[column]), 2 * counts[column] < max(counts.values())) for column in usable}
+    fair = [c for c in usable if poor[c] <= sorted(poor.values())[1]]  # no poorer than the second best
+    called = {folded(column.name): column for column in usable}
+    x = called.get("x") or min((c for c in fair if c != called.get("y")), key=lambda c: c.kind != DATE)
 
-    def as_target(index: int) -> tuple[bool, ...]:
-        is_copy = body.header[index] == body.header[x] != "" or np.array_equal(
-            values[index], values[x], equal_nan=True
-        )
-        is_code = len(body.rows) > 30 and len(np.unique(values[index])) <= 3
-        return is_copy, index not in fair, body.kinds[index] == DATE, is_code
+    def as_target(column: Column) -> tuple[bool, ...]:
+        is_copy = column.header == x.header != "" or np.array_equal(values[column], values[x], equal_nan=True)
+        is_category = len(values[column]) > 30 and len(np.unique(values[column])) <= 3
+        return is_copy, *poor[column], column.kind == DATE, is_category
 
-    y = called.get("y", min((index for index in reversed(passable) if index != x), key=as_target))
-    return body.names[x], body.names[y]
+    y = called.get("y") or min((column for column in reversed(usable) if column != x), key=as_target)
+    return x.name, y.name
 
 
-def default_classes(body: Body) -> tuple[str, str]:
+def default_classes(columns: list[Column]) -> tuple[str, str]:
     """The first column of measurements; and one called "class" or the like, or the last with fewest labels."""
-    # The first rows rule out most columns of measurements, and spare reading them.
-    likely = [
-        i
-        for i in _ends(list(range(len(body.names))))
-        if len(set(body.cells(i, slice(1000)))) <= 3 * _FEW_CLASSES
-    ]
-    counts = {index: len(body.classes(index).labels) for index in reversed(likely)}
-    if not (few := [index for index, count in counts.items() if 2 <= count <= _FEW_CLASSES]):
+    # A sample rules out most columns of measurements, and spares reading them.
+    likely = [c for c in _ends(columns) if len(set(c.sample(_ROWS_COMPARED))) <= 3 * _FEW_CLASSES]
+    counts = {column: len(column.classes()[0]) for column in reversed(likely)}
+    if not (few := [column for column, count in counts.items() if 2 <= count <= _FEW_CLASSES]):
         raise InputError("Classifying needs a column of labels, such as 0 and 1, and this table has none.")
-    y = min(few, key=lambda index: (folded(body.names[index]) not in _CLASS_HEADERS, counts[index]))
-    flaws = _flaws(body)
-    if not (usable := [index for index, flaw in flaws.items() if flaw in {None, _COUNTS} and index != y]):
-        raise InputError(f"Classifying {quoted(body.names[y])} needs a column of numbers that vary too.")
-    x = min(usable, key=lambda i: (folded(body.names[i]) != "x", bool(flaws[i]), counts.get(i) == 2))
-    return body.names[x], body.names[y]
+    y = min(few, key=lambda column: (folded(column.name) not in _CLASS_HEADERS, counts[column]))
+    flaws = _flaws(columns)
+    if not (usable := [column for column, flaw in flaws.items() if flaw in {None, _COUNTS} and column != y]):
+        raise InputError(f"Classifying {quoted(y.name)} needs a column of numbers that vary too.")
+    x = min(usable, key=lambda c: (folded(c.name) != "x", bool(flaws[c]), counts.get(c) == 2))
+    return x.name, y.name
 
 
-def _ends(columns: list[int]) -> list[int]:
-    return list(dict.fromkeys(columns[:20] + columns[-20:]))
+def _ends(columns: list[Column]) -> list[Column]:
+    return list(dict.fromkeys(columns[:_AT_EACH_END] + columns[-_AT_EACH_END:]))
 
 
-def _flaws(body: Body) -> dict[int, str | None]:
+def _flaws(columns: list[Column]) -> dict[Column, str | None]:
     """For each column of numbers, why it makes a poor default."""
-    return {i: _flaw(body, i) for i in _ends([i for i, kind in enumerate(body.kinds) if kind >= NUMBER])}
+    row_names = columns[0] if not columns[0].header and any(column.header for column in columns) else None
+    return {c: _flaw(c, c is row_names) for c in _ends([c for c in columns if c.kind >= NUMBER])}
 
 
-def _flaw(body: Body, index: int) -> str | None:
-    name, values = body.names[index], body.numbers(index).values
-    values = values[np.isfinite(values)]
+def _flaw(column: Column, is_unnamed_first: bool) -> str | None:
+    values = column.numbers.values[np.isfinite(column.numbers.values)]
     if len(values) < 2 or values.min() == values.max():
         return "is constant" if len(values) > 1 else "has fewer than two numbers"
-    counts = body.kinds[index] != DATE and bool((np.diff(values) == 1).mean() > 0.5)
-    row_names = index == 0 and any(body.header) and not body.header[0] and np.diff(values).all()
-    if (IDENTIFIER.fullmatch(name) or (counts and COUNTER.fullmatch(name)) or row_names) and not (
-        values % 1
-    ).any():
+    counts = column.kind != DATE and (np.diff(values) == 1).mean() > 0.5
+    is_named_so = IDENTIFIER.fullmatch(column.name) or (counts and COUNTER.fullmatch(column.name))
+    if (is_named_so or (is_unnamed_first and np.diff(values).all())) and not (values % 1).any():
         return "only numbers the rows"
-    is_label = body.kinds[index] == MEASURE and re.match(r"[A-Za-z#]\d", body.row(0)[index])  # P101, P102
+    is_label = column.kind == MEASURE and re.match(rb"[A-Za-z#]\d", column.cells(slice(1))[0])  # P101, P102
     return _COUNTS if is_label or (counts and values[0] in {0, 1}) else None

@@ -3,21 +3,21 @@
 import re
 import unicodedata
 from collections import Counter
-from contextlib import suppress
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from pydantic_core import SchemaValidator, core_schema
 
 from gdcore.arrays import Array, Flags
 from gdcore.tables.grid import Cells, decoded
 
-CURRENCY = r"[$¢-¥₠-₿]"
+_CURRENCY = r"[$¢-¥₠-₿]"
 _MONEY = (
-    rf"[A-Z]{{0,3}}{CURRENCY}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|R[sp]?\.? |R[sp]\.?|kr\.?"
+    rf"[A-Z]{{0,3}}{_CURRENCY}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|R[sp]?\.? |R[sp]\.?|kr\.?"
 )
 _SYMBOL = r"[^\d\s.,()<>≤≥+-]"
-_UNIT = rf"(?:sq\.? |[kKMB] )?(?:[^\W\d_]|[%°]|{CURRENCY})(?:[^\W\d_]|[°/^.·$€]){{0,11}}(?:(?<=[mst^])\d)?|{_SYMBOL}"
+_UNIT = rf"(?:sq\.? |[kKMB] )?(?:[^\W\d_]|[%°]|{_CURRENCY})(?:[^\W\d_]|[°/^.·$€]){{0,11}}(?:(?<=[mst^])\d)?|{_SYMBOL}"
 _FIGURE = re.compile(
     rf"""(?P<quote>'|=")?(?P<lead>[(+-]?) ?(?:(?P<money>{_MONEY})|(?P<prefix>{_SYMBOL}))? ?(?P<sign>[(+-]?) ?"""
     r"(?P<number>(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[eEdD][+-]?\d+)?)(?:[.,]-*)?"
@@ -31,7 +31,13 @@ _VALID = {
     for mark, other in (".,", ",.")
 }
 _TO_PYTHON = {".": str.maketrans("dD", "ee", ", '"), ",": str.maketrans(",dD", ".ee", ". '")}
-_NOT_IN_NUMBERS = bytes(set(range(256)) - set(b"\0+-.0123456789eE"))
+#: Reads a list of cells twice as fast as numpy does, with NaN for any that is no number.
+_FLOAT_OR_NAN = core_schema.with_default_schema(
+    core_schema.float_schema(), default=np.nan, on_error="default"
+)
+_FLOATS = SchemaValidator(core_schema.list_schema(_FLOAT_OR_NAN))
+_USUAL_GAPS = [b"", b"NA", b"NaN", b"nan", b"?"]  # passed over at once, since there may be very many
+_BLOCK = 10_000  # cells at a time, so that they stay in the processor's cache
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
 _MULTIPLES = {"": 1, "k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
 _MULTIPLES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9}
@@ -105,10 +111,11 @@ def read_figures(cells: Cells, decimal: str) -> tuple[Array, Flags, Flags]:
     """The values, or NaN; which cells are more than plain digits; and which are left out for their unit."""
     values = _plain_numbers(cells, decimal)
     dressed = np.isnan(values)
+    dressed[dressed] = ~np.isin(cells[dressed], _USUAL_GAPS)
     if not dressed.any():
         return values, dressed, dressed
     shapes = shapes_of(texts := tidied(decoded(cells[dressed])))
-    counts = Counter(shapes) + Counter({"1": int((~dressed).sum())})
+    counts = Counter(shapes) + Counter({"1": int(np.isfinite(values).sum())})
     figures = {shape: found for shape in counts if (found := figure(shape))}
     factors = _factors(figures, counts)
     values[dressed] = [
@@ -117,27 +124,22 @@ def read_figures(cells: Cells, decimal: str) -> tuple[Array, Flags, Flags]:
     ]
     scales = np.full(len(cells), factors.get("1", 1.0), dtype=float)
     scales[dressed] = [factors.get(shape, 1.0) for shape in shapes]
-    scales[values == 0] = 1  # zero is zero in any unit
+    scales[(values == 0) | np.isnan(values)] = 1  # zero is zero in any unit
     with np.errstate(over="ignore"):
         return values * scales, dressed, np.isnan(scales)
 
 
 def _plain_numbers(cells: Cells, decimal: str) -> Array:
-    """Most cells, at numpy's speed. The rest are NaN."""
-    if decimal == ",":
-        cells = np.frombuffer(cells.tobytes().translate(bytes.maketrans(b",.", b".?")), cells.dtype)
-    values = np.full(len(cells), np.nan)
-    with suppress(ValueError), np.errstate(over="ignore"):
-        with suppress(ValueError):
-            return cells.astype(float)
-        plain = _has(cells, b"0123456789") & ~_has(cells, _NOT_IN_NUMBERS)
-        values[plain] = cells[plain].astype(float)
+    """Cells that are no more than digits, a sign, the decimal mark and an exponent. The rest are NaN."""
+    # Python's syntax has more, such as 1_000 and inf; and beside a decimal comma, a point may mark thousands.
+    table = bytes.maketrans(b"_nN", b"???") if decimal == "." else bytes.maketrans(b"_nN.,", b"????.")
+    values = np.empty(len(cells))
+    for start in range(0, len(cells), _BLOCK):
+        block = np.frombuffer(cells[start : start + _BLOCK].tobytes().translate(table), cells.dtype)
+        values[start : start + _BLOCK] = np.fromiter(
+            _FLOATS.validate_python(block.tolist()), float, len(block)
+        )
     return values
-
-
-def _has(cells: Cells, characters: bytes) -> Flags:
-    marked = cells.tobytes().translate(bytes(code in characters for code in range(256)))
-    return np.asarray(np.frombuffer(marked, cells.dtype) != b"")
 
 
 def _factors(figures: dict[str, Figure], counts: Counter[str]) -> dict[str, float]:

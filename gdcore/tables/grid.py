@@ -7,25 +7,23 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from gdcore.arrays import Indices
+from gdcore.arrays import Flags, Indices
 
 Row: TypeAlias = list[str]
 Cells: TypeAlias = NDArray[np.bytes_]
 
-#: The separators between which an empty cell leaves no trace.
-SPACES = (" ", "  ")
-#: No number or date has this many bytes.
-_LONGEST = 100
+_LONGEST = 100  # no number or date has this many bytes
 
 
 class Grid:
     """`data` is UTF-8 that ends in a line feed. Rows count from 0, and may differ in length."""
 
     def __init__(self, data: bytes, separator: str, first_line: int = 1) -> None:
+        self.separator, self.spaced = separator, separator in {" ", "  "}
         if not separator.isascii():
             data, separator = data.replace(separator.encode(), b"\t"), "\t"
-        self.data, self.spaced = data + bytes(_LONGEST), separator in SPACES
-        self._has_padding = any(mark.encode() in data for mark in ' "\t' if mark != separator)
+        self.data = data + bytes(_LONGEST)  # so that a window on the last cell fits
+        self._padding = bytes(mark for mark in b' "\t' if mark in data and chr(mark) not in separator)
         codes = np.frombuffer(data, np.uint8)
         cuts = codes == ord(separator[0])
         if separator == "  ":
@@ -34,8 +32,9 @@ class Grid:
             cuts |= codes == ord("\t")
         breaks = np.flatnonzero(codes == ord("\n"))
         cuts[breaks] = True
-        for cell in _quoted_cells(separator).finditer(data) if b'"' in data else ():
-            cuts[cell.start() : cell.end()] = False
+        if b'"' in data and (cuts & np.logical_xor.accumulate(codes == ord('"'))).any():
+            for cell in _quoted_cells(" \t" if self.spaced else separator).finditer(data):
+                cuts[cell.start() : cell.end()] = False
 
         # A cell runs from its start to its stop, which is just past the character that ends it.
         if self.spaced:
@@ -50,10 +49,7 @@ class Grid:
         self.offsets = np.append(-1, breaks[last_lines]) + 1
         self._firsts = self._starts.searchsorted(self.offsets)
         self.lengths = np.diff(self._firsts)
-
-    @property
-    def nbytes(self) -> int:
-        return len(self.data) + 8 * (1 + self.spaced) * len(self._stops) + 32 * len(self.lines)
+        self.nbytes = len(data) + 8 * (1 + self.spaced) * len(self._stops) + 32 * len(self.lines)
 
     def line(self, row: int) -> str:
         return self.data[self.offsets[row] : self.offsets[row + 1] - 1].decode()
@@ -63,21 +59,26 @@ class Grid:
         spans = zip(self._starts[cells].tolist(), self._stops[cells].tolist(), strict=True)
         return [_unquoted(self.data[start : stop - 1].decode().strip()) for start, stop in spans]
 
-    def column(self, index: int, rows: Indices, longest: int = _LONGEST) -> Cells:
+    def column(self, index: int, rows: Indices) -> Cells:
         """Without spaces or quotes around them. A cell that is too long is cut, and ends in dots."""
         cells = self._firsts[rows] + index
         starts = self._starts.take(cells, mode="clip")
         sizes = (self._stops.take(cells, mode="clip") - starts - 1) * (index < self.lengths[rows])
-        width = int(np.clip(sizes.max(initial=0), 1, longest))
+        width = int(np.clip(sizes.max(initial=0), 1, _LONGEST))
         codes = sliding_window_view(np.frombuffer(self.data, np.uint8), width)[starts]
         codes *= np.tri(width + 1, width, -1, np.uint8).take(sizes, axis=0, mode="clip")  # zero the rest
         codes[sizes > width, -3:] = ord(".")
         column: Cells = codes.view(f"S{width}")[:, 0]
-        return np.strings.strip(column, b' "\t') if self._has_padding else column
+        return np.strings.strip(column, b' "\t') if self._padding else column
 
 
 def decoded(cells: Cells) -> list[str]:
     return b"\0".join(cells.tolist()).decode(errors="replace").split("\0")[: len(cells)]
+
+
+def has_digit(cells: Cells) -> Flags:
+    digits_only = cells.tobytes().translate(bytes(code in b"0123456789" for code in range(256)))
+    return np.asarray(np.frombuffer(digits_only, cells.dtype) != b"")
 
 
 def distinct(texts: list[str]) -> tuple[list[str], Indices]:
@@ -90,12 +91,12 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
 
-def _quoted_cells(separator: str) -> re.Pattern[bytes]:
+def _quoted_cells(separators: str) -> re.Pattern[bytes]:
     """Finds cells in quotes that hold a separator or a line break. Any other quotation mark is just a character."""
-    gap = r" \t" if separator in SPACES else re.escape(separator)
+    gap = re.escape(separators)
     opening = rf'"(?:(?<![^{gap}\n]")|(?<=[{gap}] "))'
     # A ditto mark stands alone in its cell, and would join the rest of its row to the next.
     not_ditto = rf'(?![{gap}][^"]*\n|\n[^"]*[{gap}][^"\s{gap}]*+")'
-    never = r"\t" if "\t" in separator or separator in SPACES else ""  # a spreadsheet's cells hold no tabs
+    never = r"\t" if "\t" in separators else ""  # a spreadsheet's cells hold no tabs
     inside = rf'(?:[^"{gap}\n]++|"")*+(?=[{gap}\n])(?:[^"{never}]++|"")*+'
     return re.compile(rf'{opening}{not_ditto}{inside}"(?= *[{gap}\n])'.encode())

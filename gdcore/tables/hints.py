@@ -61,28 +61,14 @@ class Hints:
         return [float(code) for code in (self.missing or "").split()]
 
 
+NO_HINTS = Hints()
+
+
 class Reading(NamedTuple):
     label: str  # a few words, for a button
     example: str  # a few of the column's values, read this way
     hints: dict[str, Any]  # `dataclasses.replace(hints, **reading.hints)` chooses it
     flag: str  # and so does this, on the command line
-
-
-class Question(NamedTuple):
-    text: str
-    readings: tuple[Reading, ...]
-
-
-def ask(text: str, hint: str, examples: dict[Any, list[str]]) -> Question:
-    """`examples` holds the column's values under each value of the hint. Four are shown, up to where they differ."""
-    differ = [one != other for one, other in zip(*examples.values(), strict=True)]
-    first = max(0, differ.index(True) - 3) if any(differ) else 0
-    readings = []
-    for value, cells in examples.items():
-        codes = f'"{value}"' if " " in str(value) else value
-        label, flag = _ANSWERS.get((hint, value), ("Missing", f"--missing {codes}"))
-        readings.append(Reading(label, ", ".join(cells[first : first + 4]), {hint: value}, flag))
-    return Question(text, tuple(readings))
 
 
 class Ambiguous(InputError):
@@ -94,3 +80,15 @@ class Ambiguous(InputError):
     def __str__(self) -> str:
         choices = " or ".join(f"{reading.flag} ({reading.example})" for reading in self.readings)
         return f"{self.question} Add {choices}."
+
+
+def ask(text: str, hint: str, examples: dict[Any, list[str]]) -> Ambiguous:
+    """`examples` holds the column's values under each value of the hint. Four are shown, up to where they differ."""
+    differ = [one != other for one, other in zip(*examples.values(), strict=True)]
+    first = max(0, differ.index(True) - 3) if any(differ) else 0
+    readings = []
+    for value, cells in examples.items():
+        codes = f'"{value}"' if " " in str(value) else value
+        label, flag = _ANSWERS.get((hint, value), ("Missing", f"--missing {codes}"))
+        readings.append(Reading(label, ", ".join(cells[first : first + 4]), {hint: value}, flag))
+    return Ambiguous(text, tuple(readings))

@@ -1,26 +1,26 @@
-"""What each cell holds. Finding the table is reasoning about these kinds."""
+"""What each cell holds, and so what each row is. Finding the table is reasoning about these."""
 
 import re
-from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
-from gdcore.arrays import Indices
 from gdcore.tables.dates import is_moment
 from gdcore.tables.figures import figure, shapes_of, tidied
 from gdcore.tables.grid import Row
 
-Kinds: TypeAlias = NDArray[np.int8]
+Kinds: TypeAlias = list[int]
 
-#: Those from NUMBER on are values. A MEASURE is a number with a unit in letters, and a DATE may be a time.
+#: Kinds of cell. Those from NUMBER on are values: a MEASURE has a unit in letters, and a DATE may be a time.
 EMPTY, MISSING, TEXT, NUMBER, MEASURE, DATE = range(6)
+#: Roles of a row. PROSE is a title, a footer or units, and NAMES could be a header. A SPARSE row has gaps where
+#: values are expected, and a SPOILT one has words in place of half of them or more.
+BLANK, COMMENT, PROSE, NAMES, SPARSE, SPOILT, DATA = range(7)
 #: A day and a month, or else a score.
 PAIR = re.compile(r"\d\d?[-/.]\d\d?\.?")
+#: How a comment line starts. #1, #N/A, #DIV/0! and the colour #ff8800 are cells.
+_COMMENT = re.compile(r"#+(?:$|[ \t#=-]|[A-Za-z]+[ :=])|//|% |```")
 _MISSING = re.compile(
-    r"(?i)[-.?*_/x:]{2,}|[-.?*_/:]|[+-]?(nan|inf|infinity|∞)|n[./]?[ad]\.?|<na>|\\n|nat|null|none|nil|missing"
+    r"(?i)[-.?*_/:]+|xx+|[+-]?(nan|inf|infinity|∞)|n[./]?[ad]\.?|<na>|\\n|nat|null|none|nil|missing"
     r"|unknown|no data|k\.a\.|#(n/a|nv|[a-z/1]+[!?])"
 )
 
@@ -28,31 +28,49 @@ _MISSING = re.compile(
 def kinds_of(texts: list[str]) -> Kinds:
     shapes = shapes_of(tidied(texts))
     kinds = {shape: _kind(shape[:100]) for shape in set(shapes)}
-    return np.array([kinds[shape] for shape in shapes], np.int8)
+    return [kinds[shape] for shape in shapes]
+
+
+def kinds_of_rows(rows: list[Row]) -> list[Kinds]:
+    kinds = iter(kinds_of(list(chain(*rows))))
+    return [list(islice(kinds, len(row))) for row in rows]
 
 
 def _kind(shape: str) -> int:
     if not shape or _MISSING.fullmatch(shape):
         return MISSING if shape else EMPTY
     found = figure(shape)
-    if found and not re.match(r"[^\W\d]", found.unit[-1:]) and not re.match("[!-~]", found.prefix):
+    if found and not found.unit[-1:].isalpha() and not re.match("[!-~]", found.prefix):
         return NUMBER
     if "1" in shape and not PAIR.fullmatch(shape) and is_moment(shape):
         return DATE
     return MEASURE if found and not found.prefix else TEXT
 
 
-def kinds_of_rows(rows: Sequence[Row], width: int = 1) -> Kinds:
-    """(rows, at least `width`), with short rows padded."""
-    lengths = np.array([len(row) for row in rows], dtype=int)
-    kinds = np.zeros((len(rows), lengths.max(initial=width)), dtype=np.int8)
-    kinds[np.arange(kinds.shape[1]) < lengths[:, None]] = kinds_of(list(chain.from_iterable(rows)))
-    return kinds
+def is_blank(row: Row) -> bool:
+    """Empty, or a line drawn across the table."""
+    return not "".join(row).strip(" \t-=:+_") and max(map(len, row), default=0) != 1
 
 
-def hits_and_misses(kinds: Kinds, expected: Kinds) -> tuple[Indices, Indices]:
-    """In the columns where values are `expected`, how many cells of each row hold one, or something else."""
-    wanted = expected[expected >= NUMBER]
-    found = kinds[:, np.flatnonzero(expected >= NUMBER)]
-    hit = (found == wanted) | ((found == NUMBER) & (wanted == MEASURE))
-    return hit.sum(axis=1), (~hit & (found >= TEXT)).sum(axis=1)
+def hits_and_misses(kinds: Kinds, expected: Kinds) -> tuple[int, int]:
+    """In the columns where values are `expected`, how many of a row's cells hold one, and how many something else."""
+    pairs = [pair for pair in zip(kinds, expected, strict=False) if pair[0] >= TEXT and pair[1] >= NUMBER]
+    hits = sum(found == wanted or (found, wanted) == (NUMBER, MEASURE) for found, wanted in pairs)
+    return hits, len(pairs) - hits
+
+
+def role_of(row: Row, kinds: Kinds, expected: Kinds) -> int:
+    if is_blank(row):
+        return BLANK
+    if _COMMENT.match(row[0]):
+        return COMMENT
+    hits, misses = hits_and_misses(kinds, expected)
+    if hits > misses and len(row) - row.count("") > 1:
+        return DATA
+    if max(hits, misses) < 2 and ": " in row[0]:  # Source: a survey, 2024
+        return PROSE
+    if not misses:
+        return SPARSE if hits or row[0] not in {"", "-"} else PROSE
+    if hits > 1 or (hits and len(row) == len(expected)):
+        return SPOILT
+    return NAMES if misses > 1 and not hits else PROSE

@@ -1,4 +1,4 @@
-"""From a file's bytes to a Table. The layout is worked out on the first lines; the rest is split once."""
+"""From a file's bytes to a Table."""
 
 import io
 import re
@@ -7,24 +7,28 @@ from itertools import islice
 
 import numpy as np
 
+from gdcore.arrays import Indices
 from gdcore.errors import InputError
 from gdcore.problems.rows import MAX_ROWS
 from gdcore.tables import workbook
 from gdcore.tables.alignment import with_gaps_filled
-from gdcore.tables.body import Body
-from gdcore.tables.grid import Grid
-from gdcore.tables.hints import Hints
-from gdcore.tables.kinds import TEXT
-from gdcore.tables.layout import find_layout
+from gdcore.tables.columns import Source
+from gdcore.tables.figures import evidence
+from gdcore.tables.grid import Grid, decoded
+from gdcore.tables.hints import NO_HINTS, Hints
+from gdcore.tables.kinds import NUMBER
+from gdcore.tables.layout import find_layout, shifted
 from gdcore.tables.sample import SEPARATORS, best_sample
-from gdcore.tables.table import NO_HINTS, Table
+from gdcore.tables.table import Table
 from gdcore.tables.text import decode, plain_lines
-from gdcore.tables.trimming import shifted, trimmed
+from gdcore.tables.totals import summaries
 from gdcore.tables.wording import at_most, listed, quoted
 
 MAX_BYTES = 50_000_000
 MAX_CELLS = 50_000_000  # empty ones too
 _EXCEL_SEPARATOR = re.compile(rb'"?sep=([^\w"\n\x80-\xff])"?\W*?\n', re.I)
+_MISSING_CODE = re.compile(r"(?i)missing.{0,30}?([-9]99+(?:\.\d+)?)\b|(-99+(?:\.\d+)?)\b.{0,20}missing")
+_CELLS_FOR_MARK = 20_000  # the first ones show the table's decimal mark
 
 
 def read_table(content: bytes | str, hints: Hints = NO_HINTS) -> Table:
@@ -53,36 +57,50 @@ def _read_lines(data: bytes, hints: Hints) -> Table:
     if not data or data.isspace():
         raise InputError(f"The file has nothing from line {first_line:,} on.")
     sample = best_sample(data, hints.separator or (declared[1].decode() if declared else None))
-    if hints.header is not False and (upright := sample.upright()):
-        return Table.from_columns(upright, hints, "The table runs sideways: each row is read as a column.")
-    layout = find_layout(sample, hints)
-    hints = replace(hints, separator=sample.separator, missing=layout.missing)
-    decimal = hints.decimal_mark(layout.proven_mark)
-
+    if hints.header is not False and (columns := sample.sideways()):
+        return Table.from_columns(columns, hints, "The table runs sideways: each row is read as a column.")
+    expected = sample.expected()
     lines = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
     at_most(MAX_ROWS, lines // 2 - 1000, "rows")  # blank lines and footers are still among these
-    at_most(MAX_CELLS, lines * len(layout.names), "cells")
+    at_most(MAX_CELLS, lines * len(expected), "cells")
+
     grid = Grid(data, sample.separator, first_line)
-    if len(layout.spans) and (filled := with_gaps_filled(data, grid, layout.start, layout.spans)):
-        grid = Grid(filled, sample.separator, first_line)
-    rows, notes = trimmed(grid, layout, decimal, find_end=hints.last_line is None)
+    header, names, rows, left_out, question = find_layout(grid, expected, hints)
     if not len(rows):
         raise InputError("The table has a header, but no rows of numbers below it.")
-    at_most(MAX_ROWS, len(rows), "rows")
+    grid = with_gaps_filled(data, grid, rows, len(expected))
+    top = rows[0] if header is None else header
+    valued = [column for column, kind in enumerate(expected) if kind >= NUMBER]
+    first_rows = rows[: _CELLS_FOR_MARK // len(valued) + 1]
+    mark = evidence([cell for column in valued for cell in decoded(grid.column(column, first_rows))])[0]
+    if hints.missing is None and (code := _MISSING_CODE.search("\n".join(map(grid.line, range(top))))):
+        hints = replace(hints, missing=code[1] or code[2])
+    hints = replace(hints, separator=sample.separator)
 
-    known = [bool(name) or kind != TEXT for name, kind in zip(layout.names, layout.expected, strict=True)]
-    used = [index for index, sure in enumerate(known) if sure or (grid.column(index, rows, 8) != b"").any()]
-    names = layout.names[used[0] : used[-1] + 1]
-    body = Body(grid, rows, shifted(grid, rows, layout.expected), names, hints, layout.proven_mark, used[0])
+    is_summary = summaries(grid, rows, expected, hints.decimal_mark(mark), at_end=hints.last_line is None)
+    rows, left_out["a total or other summary"] = rows[~is_summary], rows[is_summary]
+    at_most(MAX_ROWS, len(rows), "rows")
     taken = replace(
         hints,
         separator=None if hints.sheet else sample.separator,
-        decimal=decimal,
-        header=layout.top < layout.start,
-        first_line=int(grid.lines[layout.top]),
+        decimal=hints.decimal_mark(mark),
+        header=header is not None,
+        first_line=int(grid.lines[top]),
         last_line=int(grid.lines[rows[-1] + 1]) - 1,
     )
-    return Table(body, taken, [_summary(taken), *notes], layout.question)
+    notes = [_summary(taken), *(_left_out(grid, some, why) for why, some in left_out.items() if len(some))]
+    for row in np.flatnonzero(np.diff(grid.lines[rows[0] :]) > 1)[:1] + rows[0]:
+        notes.append(f"A quoted cell on line {grid.lines[row]:,} runs over several lines.")
+    # Empty columns on either side are margins.
+    used = [i for i, name in enumerate(names) if name or i in valued or (grid.column(i, rows) != b"").any()]
+    source = Source(grid, rows, shifted(grid, rows, expected, len(names)), hints, mark)
+    return Table(source, {i: names[i] for i in range(used[0], used[-1] + 1)}, taken, notes, question)
+
+
+def _left_out(grid: Grid, rows: Indices, why: str) -> str:
+    first, last = grid.lines[rows[[0, -1]]]
+    lines = f"line {first:,}" if first == last else f"{len(rows):,} rows from line {first:,} to {last:,}"
+    return f"Left out {lines}, {why}: {quoted(' '.join(grid.row(rows[0])))}."
 
 
 def _summary(taken: Hints) -> str:

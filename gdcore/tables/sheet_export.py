@@ -4,6 +4,7 @@ import io
 import json
 import re
 import sys
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
 
@@ -12,9 +13,12 @@ def export(content: bytes, wanted: str | None) -> bytes:
     """A line of JSON with the sheet's name and every sheet's, then a line for each row."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    def rows(name: str) -> Iterator[Sequence[object]]:
+        return book.get_sheet_by_name(name, load_merged_cells=False).iter_rows(preserve_errors=True)
+
     def rows_of_figures(name: str) -> int:
-        rows = islice(book.get_sheet_by_name(name, load_merged_cells=False).iter_rows(), 1000)
-        return sum(sum(bool(re.match(r"\W{0,3}\d", str(cell))) for cell in row[:100]) > 1 for row in rows)
+        corner = (map(str, row[:100]) for row in islice(rows(name), 1000))
+        return sum(sum(bool(re.match(r"\W{0,3}\d", cell)) for cell in row) > 1 for row in corner)
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -22,18 +26,12 @@ def export(content: bytes, wanted: str | None) -> bytes:
     found = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names
     if wanted is not None:
         found = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
-    if len(found) > 1:
-        found = [
-            next((name for name in found if rows_of_figures(name) >= 3), None)
-            or max(found, key=rows_of_figures)
-        ]
-    rows = (
-        book.get_sheet_by_name(found[0], load_merged_cells=False).iter_rows(preserve_errors=True)
-        if found
-        else ()
-    )
-    lines = ("\t".join(map(cell_text, row)) for row in rows)
-    return "\n".join([json.dumps([found[0] if found else None, names]), *lines]).encode()
+    if not found:
+        return json.dumps([None, names]).encode()
+    tables = (name for name in found if len(found) == 1 or rows_of_figures(name) >= 3)
+    chosen = next(tables, None) or max(found, key=rows_of_figures)
+    lines = ("\t".join(map(cell_text, row)) for row in rows(chosen))
+    return "\n".join([json.dumps([chosen, names]), *lines]).encode()
 
 
 def cell_text(cell: object) -> str:

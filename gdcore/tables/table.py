@@ -1,5 +1,7 @@
 """A table that has been read: what the app and the command line ask of it."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
@@ -10,19 +12,19 @@ import numpy as np
 from gdcore.data.datasets import Dataset
 from gdcore.errors import InputError
 from gdcore.lazy import lazy
-from gdcore.numerals import exact
+from gdcore.numerals import counted, exact
 from gdcore.problems.rows import MAX_FEATURES, checked_rows
 from gdcore.tables import defaults
-from gdcore.tables.body import Body
-from gdcore.tables.columns import Column, about_codes, suspected_codes
+from gdcore.tables.columns import Column, Figures, Source, about_codes, kind_of_column, suspected_codes
+from gdcore.tables.dates import Moments
 from gdcore.tables.figures import evidence
-from gdcore.tables.grid import Grid, Row
-from gdcore.tables.hints import Ambiguous, Hints, Question
-from gdcore.tables.kinds import DATE
+from gdcore.tables.grid import Grid, Row, decoded
+from gdcore.tables.hints import NO_HINTS, Ambiguous, Hints
+from gdcore.tables.kinds import DATE, NUMBER
 from gdcore.tables.sheet_export import cell_text
-from gdcore.tables.wording import quoted
+from gdcore.tables.wording import folded, listed, quoted
 
-NO_HINTS = Hints()
+_TYPED = "The table was typed in."
 
 
 class Dropped(NamedTuple):
@@ -45,129 +47,183 @@ class Table:
     """The first of its `notes` says how the file was read, and the rest what was left out."""
 
     def __init__(
-        self, body: Body, taken: Hints, notes: Sequence[str], question: Question | None = None
+        self, source: Source, headers: dict[int, str], taken: Hints, notes: Row, question: Ambiguous | None
     ) -> None:
-        self.names, self.rows, self.notes = body.names, len(body.rows), tuple(notes)
+        self.names, self.rows, self.notes = _unique(list(headers.values())), len(source.rows), tuple(notes)
         self.sheets: tuple[str, ...] = ()
-        self._body, self._taken, self._question = body, taken, question
+        self._source, self._taken, self._question = source, taken, question
+        named = zip(self.names, headers.items(), strict=True)
+        self._columns = {name: Column(source, index, header, name) for name, (index, header) in named}
 
     @classmethod
     def from_columns(
-        cls,
-        columns: Mapping[str, Iterable[object]],
-        hints: Hints = NO_HINTS,
-        note: str = "The table was typed in.",
+        cls, columns: Mapping[str, Iterable[object]], hints: Hints = NO_HINTS, note: str = _TYPED
     ) -> Self:
         """A small table of numbers or text. None and NaN are empty cells, and lines count its rows."""
         rows = [[cell_text(cell).strip() for cell in row] for row in zip_longest(*columns.values())]
         if not len(filled := np.flatnonzero([any(row) for row in rows])):
             raise InputError("The table is empty.")
         grid = Grid("".join("\t".join(row) + "\n" for row in rows).encode(errors="replace"), "\t")
-        header, mark = [str(name).strip() for name in columns], evidence(list(chain(*rows)))[0]
-        body = Body(grid, filled, np.zeros(len(filled), dtype=bool), header, hints, mark)
-        return cls(body, replace(hints, decimal=hints.decimal or mark or ".", header=True), [note])
+        source = Source(grid, filled, np.zeros(len(filled), bool), hints, evidence(list(chain(*rows)))[0])
+        taken = replace(hints, decimal=hints.decimal or source.mark or ".", header=True)
+        return cls(source, dict(enumerate(str(name).strip() for name in columns)), taken, [note], None)
 
-    @property
+    @lazy
     def numeric(self) -> tuple[str, ...]:
         """The columns that can be used as numbers, dates included."""
-        return self._body.numeric
+        return tuple(name for name, column in self._columns.items() if column.kind >= NUMBER)
 
     @property
     def nbytes(self) -> int:
         """Roughly the memory that it holds, with the columns that have been read so far."""
-        return self._body.grid.nbytes + 10 * self.rows * (1 + len(self._body.read))
+        read = sum("numbers" in vars(column) for column in self._columns.values())
+        return self._source.grid.nbytes + 10 * self.rows * (1 + read)
 
     @lazy
     def understood(self) -> Hints:
-        dates = (
-            self._body.numbers(index) for index, kind in enumerate(self._body.kinds[:100]) if kind == DATE
+        """The hints that would read the file as it was read."""
+        dates = (column.numbers for column in list(self._columns.values())[:100] if column.kind == DATE)
+        orders = (each.day_first for each in dates if isinstance(each, Moments) and not each.question)
+        return replace(
+            self._taken, day_first=next((o for o in orders if o is not None), self._taken.day_first)
         )
-        orders = (
-            column.day_first for column in dates if column.day_first is not None and not column.question
-        )
-        return replace(self._taken, day_first=next(orders, self._taken.day_first))
 
     def preview(self, rows: int = 10) -> list[Row]:
-        return [self._body.row(row) for row in range(min(rows, self.rows))]
+        return [list(self._row(row).values()) for row in range(min(rows, self.rows))]
 
     def find(self, column: str) -> str:
-        """The name of the column with this header, exact or in any letter case, or else at this position."""
-        return self.names[self._body.index(column)]
+        """A column's name: by header, then in any letter case, then by position, then whatever joins its words."""
+        if column in self._columns:
+            return column
+        for key in (folded, lambda name: re.sub(r"[\W_]", "", folded(name))):
+            alike = [name for name in self.names if key(name) == key(column) != ""]
+            if len(alike) > 1:
+                raise InputError(f"{quoted(column)} could mean {listed(alike)}.")
+            if alike or (column.isdecimal() and len(column) < 9 and 1 <= int(column) <= len(self.names)):
+                return alike[0] if alike else self.names[int(column) - 1]
+        count = counted(len(self.names), "column")
+        raise InputError(f"There is no column {quoted(column)}. The table has {count}: {listed(self.names)}.")
 
     def classes(self, y: str) -> tuple[str, ...]:
         """A column's different labels, in order. Of two, the last is the positive class."""
-        return self._body.classes(self._body.index(y)).labels
+        return self._columns[self.find(y)].classes()[0]
 
     def default_columns(self) -> tuple[str, str]:
-        return defaults.default_columns(self._body)
+        return defaults.default_columns(list(self._columns.values()))
 
     def default_classes(self) -> tuple[str, str]:
-        return defaults.default_classes(self._body)
+        return defaults.default_classes(list(self._columns.values()))
 
     def select(self, x: Sequence[str], y: str) -> Selection:
         """The rows that have a number in every chosen column. Raises `Ambiguous` if one has two readings."""
-        return self._select(x, self._body.numbers(self._body.index(y)))
+        return self._select(x, self.find(y), self._numbers(self.find(y)))
 
     def select_classes(self, x: Sequence[str], y: str, positive: str | None = None) -> Selection:
         """As `select`, with y as 1 for the `positive` label and 0 for any other."""
-        values, names = self._body.classes(self._body.index(y)).split(self.find(y), positive)
-        selection = self._select(
-            x, Column(self.find(y), values, refused={"it has no label": np.isnan(values)})
-        )
+        labels, codes = self._columns[y := self.find(y)].classes()
+        place = _positive(quoted(y), labels, positive)
+        names = labels[1 - place] if len(labels) == 2 else f"not {labels[place]}", labels[place]
+        values = np.where(codes < 0, np.nan, codes == place)
+        selection = self._select(x, y, Figures(values, refused={"it has no label": codes < 0}))
         if not np.ptp(target := selection.dataset.y):
-            raise InputError(
-                f"Every usable row is {quoted(names[int(target[0])])}, and classifying needs both classes."
-            )
+            only = quoted(names[int(target[0])])
+            raise InputError(f"Every usable row is {only}, and classifying needs both classes.")
         return replace(selection, dataset=replace(selection.dataset, classes=names))
 
-    def _select(self, x: Sequence[str], y: Column) -> Selection:
+    def _row(self, row: int) -> dict[str, str]:
+        cells = dict(enumerate(self._source.grid.row(self._source.rows[row])))
+        return {name: cells.get(column.index, "") for name, column in self._columns.items()}
+
+    def _numbers(self, name: str) -> Figures | Moments:
+        if (column := self._columns[name]).kind >= NUMBER:
+            return column.numbers
+        texts = decoded((cells := column.cells())[cells != b""][:200])
+        cause = f"holds text, such as {quoted(texts[0])}" if texts else "is empty"
+        if kind_of_column("Date", texts) == DATE:
+            cause += ". If those are dates, call the column Date"
+        others = listed(self.numeric) or "none"
+        raise InputError(f"{quoted(name)} {cause}. The columns with numbers are: {others}.")
+
+    def _select(self, x: Sequence[str], y: str, target: Figures | Moments) -> Selection:
         features = [self.find(name) for name in ([x] if isinstance(x, str) else x)]
         if not 1 <= len(features) <= MAX_FEATURES:
             raise InputError(f"Choose between 1 and {MAX_FEATURES} columns for x.")
         if repeated := [name for name in features if features.count(name) > 1]:
             raise InputError(f"{quoted(repeated[0])} is chosen twice for x.")
-        chosen = [*(self._body.numbers(self.names.index(name)) for name in features), y]
-        suspects = {column: codes for column in chosen if (codes := suspected_codes(column))}
-        questions = [self._question, *(column.question for column in chosen)]
-        questions += [about_codes(suspects)] if suspects and self._body.hints.missing is None else []
-        if question := next(filter(None, questions), None):
-            raise Ambiguous(*question)
+        chosen = [*((name, self._numbers(name)) for name in features), (y, target)]
+        figures = {name: each.values for name, each in chosen if isinstance(each, Figures)}
+        suspects = {name: codes for name, values in figures.items() if (codes := suspected_codes(values))}
+        for asked in filter(None, [self._question, *(each.question for _, each in chosen)]):
+            raise Ambiguous(asked.question, asked.readings)  # a copy, so that the table holds no traceback
+        if suspects and self._source.hints.missing is None:
+            raise about_codes(suspects, figures[next(iter(suspects))])
 
-        keep = np.all([~self._body.shifted, *(np.isfinite(column.values) for column in chosen)], axis=0)
-        used, dropped = (
-            int(keep.sum()),
-            tuple(self._dropped(row, chosen) for row in np.flatnonzero(~keep)[:100]),
-        )
-        if used < 2:
-            why = "".join(
-                f" On line {d.line:,}, {quoted(d.column)} is dropped: {d.why}." for d in dropped[:1]
-            )
+        keep = np.all([~self._source.shifted, *(np.isfinite(each.values) for _, each in chosen)], axis=0)
+        dropped = tuple(self._dropped(row, chosen) for row in np.flatnonzero(~keep)[:100])
+        if (used := int(np.count_nonzero(keep))) < 2:
+            whys = [f" On line {d.line:,}, {quoted(d.column)} is dropped: {d.why}." for d in dropped] or [""]
             raise InputError(
-                f"A fit needs two rows with a number in every chosen column, and this has {used}.{why}"
+                f"A fit needs two rows with a number in every chosen column, and this has {used}.{whys[0]}"
             )
-        names, values, remarks = zip(*(column.used(keep) for column in chosen), strict=True)
-        inputs, target = checked_rows(np.column_stack(values[:-1]), values[-1], list(map(quoted, names[:-1])))
+        names, values, remarks = zip(*(each.counted(name, keep) for name, each in chosen), strict=True)
+        inputs, outputs = checked_rows(
+            np.column_stack(values[:-1]), values[-1], list(map(quoted, names[:-1]))
+        )
         notes = list(chain(*remarks))
         notes += [
-            f"In {quoted(c.name)}, {exact(codes[0])} is read as a number." for c, codes in suspects.items()
+            f"In {quoted(name)}, {exact(each[0])} is read as a number." for name, each in suspects.items()
         ]
-        if y.name in features:
+        if y in features:
             notes.append(f"{quoted(names[-1])} is both x and y, so the fit is perfect and says nothing.")
-        elif target.min() == target.max():
-            notes.append(f"{quoted(names[-1])} is constant (always {target[0]:g}), so the best line is flat.")
-        dataset = Dataset(inputs, target, names[:-1], names[-1])
+        elif not np.ptp(outputs):
+            notes.append(
+                f"{quoted(names[-1])} is constant (always {outputs[0]:g}), so the best line is flat."
+            )
+        dataset = Dataset(inputs, outputs, names[:-1], names[-1])
         return Selection(dataset, used, self.rows - used, dropped, tuple(dict.fromkeys(notes)))
 
-    def _dropped(self, row: int, chosen: list[Column]) -> Dropped:
-        column = next((column for column in chosen if not np.isfinite(column.values[row])), chosen[0])
-        text = self._body.row(row)[self.names.index(column.name)]
-        expected = "a number" if column.kind == "numbers" else "a date that can be read"
-        reasons = {
-            "the row has too many or too few cells to tell which is which": self._body.shifted,
-            **column.refused,
-        }
+    def _dropped(self, row: int, chosen: list[tuple[str, Figures | Moments]]) -> Dropped:
+        name, numbers = next((pair for pair in chosen if not np.isfinite(pair[1].values[row])), chosen[0])
+        reasons = {"the row has too many or too few cells to tell which is which": self._source.shifted}
+        text, otherwise = self._row(row)[name], "it is not a date that can be read"
+        if isinstance(numbers, Figures):
+            reasons, otherwise = reasons | numbers.refused, "it is not a number"
         why = next(
-            (why for why, where in reasons.items() if where[row]),
-            f"it is not {expected}" if text else "it is empty",
+            (why for why, where in reasons.items() if where[row]), otherwise if text else "it is empty"
         )
-        return Dropped(int(self._body.grid.lines[self._body.rows[row]]), column.name, text[:200], why)
+        return Dropped(int(self._source.grid.lines[self._source.rows[row]]), name, text[:200], why)
+
+
+def _unique(headers: Row) -> tuple[str, ...]:
+    """With "column 3" for a blank name and "mass (2)" for a repeat."""
+    names: dict[str, None] = {}
+    typed, repeats = set(headers), Counter[str]()
+    for position, given in enumerate(headers, 1):
+        name = base = given or f"column {position}"
+        while name in names or (name != given and name in typed):
+            repeats[base] += 1
+            name = f"{base} ({repeats[base] + 1})"
+        names[name] = None
+    return tuple(names)
+
+
+def _positive(name: str, labels: tuple[str, ...], wanted: str | None) -> int:
+    """Which of a column's labels is the positive class."""
+    if len(labels) < 2:
+        has = f"only {listed(labels)}" if labels else "none"
+        raise InputError(f"Classifying needs two different labels, but {name} has {has}.")
+    if wanted is None and len(labels) > 2:
+        raise InputError(
+            f"{name} has {len(labels):,} classes: {listed(labels)}. Which is to be set against the rest?"
+        )
+    *meanings, meaning = map(_meaning, [*labels, labels[-1] if wanted is None else str(wanted)])
+    if meaning not in meanings:
+        raise InputError(f"{name} has no class {quoted(str(wanted))}. It has {listed(labels)}.")
+    return meanings.index(meaning)
+
+
+def _meaning(label: str) -> str | float:
+    try:
+        return float(label)
+    except ValueError:
+        return folded(label)

@@ -29,12 +29,8 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str | None]:
 def plain_lines(text: str) -> bytes:
     """Every line ends in a line feed, and the padding that exports leave is gone."""
     text = text.removeprefix("\ufeff").replace("\0", "").rstrip("\x1a")
-    for ending in (
-        "\r\n",
-        "\r\n",
-        "\r",
-    ):  # twice for \r\r\n, which Python's csv module often writes on Windows
-        text = text.replace(ending, "\n") if "\r" in text else text
+    if "\r" in text:  # Python's csv module often writes \r\r\n on Windows
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         raise InputError("The file is empty.")
     if markup := re.match(_MARKUP, text):
@@ -46,9 +42,8 @@ def plain_lines(text: str) -> bytes:
 
 def _from_arff(text: str) -> str:
     """Weka's format, with a header in place of @data. Every line keeps its number."""
-    text = _ARFF_STRING.sub(
-        lambda cell: '"' + re.sub(r'\\?"', '""', cell[2]) + '"', re.sub(r"(?m)^ *%.*", "", text)
-    )
+    text = re.sub(r"(?m)^ *%.*", "", text)
+    text = _ARFF_STRING.sub(lambda cell: '"' + re.sub(r'\\?"', '""', cell[2]) + '"', text)  # quoted as in CSV
     above, *below = re.split(r"(?im)^[ \t]*@data\b.*", text, maxsplit=1)
     names = re.findall(r'(?im)^[ \t]*@attribute\s+("[^"\n]*"|[^\s{]+)', above)
     if (rows := "".join(below)).lstrip().startswith("{"):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 import zipfile
 
@@ -11,6 +12,12 @@ from gdcore.tables.wording import listed, quoted
 
 MAX_UNPACKED = 250_000_000
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+#: What the library's complaints mean.
+_FAILURES = {
+    "PasswordError": "The workbook is protected by a password. Save a copy without one.",
+    "memory|limit": "The sheet spans too many cells. Delete any stray cell far from the table, or save it as CSV.",
+}
+_DAMAGED = "This is not a workbook that can be opened: it is damaged, or another kind of file."
 
 
 def is_workbook(content: bytes) -> bool:
@@ -22,12 +29,8 @@ def read_sheet(content: bytes, name: str | None) -> tuple[str, tuple[str, ...], 
     try:
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist() if content.startswith(_ZIP) else []
         if sum(part.file_size for part in parts) > MAX_UNPACKED:
-            raise InputError(
-                f"The workbook unpacks to over {MAX_UNPACKED // 10**6} MB, which is the limit. Save the table as CSV."
-            )
-        if (
-            sys.platform == "emscripten"
-        ):  # a browser's worker has no child processes, and is itself expendable
+            raise InputError(f"The workbook unpacks to over {MAX_UNPACKED // 10**6} MB. Save it as CSV.")
+        if sys.platform == "emscripten":  # a browser's worker has no child processes, and is expendable
             output = sheet_export.export(content, name)
         else:
             from gdcore.tables.child import run_watched
@@ -36,16 +39,8 @@ def read_sheet(content: bytes, name: str | None) -> tuple[str, tuple[str, ...], 
     except (InputError, ImportError):
         raise
     except Exception as error:  # zipfile and calamine have many kinds
-        words = f"{error!r}".lower()
-        if "passworderror" in words:
-            raise InputError("The workbook is protected by a password. Save a copy without one.") from None
-        if "memory" in words or "limit" in words:
-            raise InputError(
-                "The sheet spans too many cells. Delete any stray cell far from the table, or save it as CSV."
-            ) from None
-        raise InputError(
-            "This is not a workbook that can be opened: it is damaged, or another kind of file."
-        ) from None
+        causes = (cause for sign, cause in _FAILURES.items() if re.search(sign, repr(error), re.I))
+        raise InputError(next(causes, _DAMAGED)) from None
     reply, _, text = output.decode().partition("\n")
     chosen, names = json.loads(reply)
     if chosen is None:

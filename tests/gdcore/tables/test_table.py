@@ -216,7 +216,7 @@ def test_a_table_is_freed_without_the_cycle_collector_and_knows_its_size():
             table.select(["when"], "y")
         assert (table.default_columns(), table.understood.day_first) == (("when", "y"), None)
         assert len(text) < table.nbytes < 20 * len(text)
-        parts = [weakref.ref(part) for part in (table, table._body, table._body.grid)]
+        parts = [weakref.ref(part) for part in (table, table._columns["y"], table._source.grid)]
         del table
         assert [part() for part in parts] == [None] * 3
     finally:
