@@ -1,6 +1,7 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $12, 7 %, (340), 12.5 kg."""
 
 import re
+import struct
 import unicodedata
 from collections import Counter
 from itertools import compress
@@ -131,15 +132,15 @@ def read_figures(cells: Cells, decimal: str) -> tuple[Array, Flags, Flags]:
 
 def _plain_numbers(cells: Cells, decimal: str) -> Array:
     """Cells that are no more than digits, a sign, the decimal mark and an exponent. The rest are NaN."""
-    # Python's syntax has more, such as 1_000 and inf; and beside a decimal comma, a point may mark thousands.
-    table = bytes.maketrans(b"_nN", b"???") if decimal == "." else bytes.maketrans(b"_nN.,", b"????.")
-    values = np.empty(len(cells))
+    values = []
     for start in range(0, len(cells), _BLOCK):
-        block = np.frombuffer(cells[start : start + _BLOCK].tobytes().translate(table), cells.dtype)
-        values[start : start + _BLOCK] = np.fromiter(
-            _FLOATS.validate_python(block.tolist()), float, len(block)
-        )
-    return values
+        text = (
+            cells[start : start + _BLOCK].tobytes().replace(b"_", b"?")
+        )  # 2024_01 is a number only in Python
+        text = text.translate(bytes.maketrans(b",.", b".?")) if decimal == "," else text
+        floats = _FLOATS.validate_python(np.frombuffer(text, cells.dtype).tolist())
+        values.append(struct.pack(f"{len(floats)}d", *floats))
+    return np.frombuffer(bytearray().join(values))
 
 
 def _factors(figures: dict[str, Figure], counts: Counter[str]) -> dict[str, float]:

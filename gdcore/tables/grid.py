@@ -4,7 +4,6 @@ import re
 from typing import TypeAlias
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from gdcore.arrays import Flags, Indices
@@ -22,54 +21,58 @@ class Grid:
         self.separator, self.spaced = separator, separator in {" ", "  "}
         if not separator.isascii():
             data, separator = data.replace(separator.encode(), b"\t"), "\t"
-        self.data = data + bytes(_LONGEST)  # so that a window on the last cell fits
-        self._padding = bytes(mark for mark in b' "\t' if mark in data and chr(mark) not in separator)
+        self._data = data + bytes(_LONGEST)  # so that a window on the last cell fits
+        self._has_padding = any(mark.encode() in data for mark in ' "\t' if mark != separator)
         codes = np.frombuffer(data, np.uint8)
-        cuts = codes == ord(separator[0])
-        if separator == "  ":
-            cuts &= np.roll(cuts, 1) | np.roll(cuts, -1)
-        if self.spaced:
-            cuts |= codes == ord("\t")
-        breaks = np.flatnonzero(codes == ord("\n"))
-        cuts[breaks] = True
-        if b'"' in data and (cuts & np.logical_xor.accumulate(codes == ord('"'))).any():
-            for cell in _quoted_cells(" \t" if self.spaced else separator).finditer(data):
-                cuts[cell.start() : cell.end()] = False
-
+        breaks = codes == ord("\n")
+        cuts = _cuts(data, separator, breaks)
         # A cell runs from its start to its stop, which is just past the character that ends it.
+        #: `offsets`, `_firsts` and `lines` hold each row's first byte, cell and line, and one past the last's.
         if self.spaced:
             self._starts, self._stops = np.flatnonzero(np.diff(cuts, prepend=True)).reshape(-1, 2).T
             self._stops += 1
+            self.offsets = np.flatnonzero(np.append(True, cuts & breaks))
+            self._firsts = self._starts.searchsorted(self.offsets)
         else:
             edges = np.flatnonzero(np.append(True, cuts))
             self._starts, self._stops = edges[:-1], edges[1:]
-        last_lines = np.flatnonzero(cuts[breaks])
-        #: For each row, and one past the last: its line in the file, its offset, and its first cell.
-        self.lines = np.append(-1, last_lines) + (first_line + 1)
-        self.offsets = np.append(-1, breaks[last_lines]) + 1
-        self._firsts = self._starts.searchsorted(self.offsets)
-        self.lengths = np.diff(self._firsts)
+            self._firsts = np.flatnonzero(breaks[edges - 1])
+            self.offsets = edges[self._firsts]
+        self.lines = np.arange(first_line, first_line + len(self.offsets))
+        if np.count_nonzero(breaks) >= len(self.offsets):  # a quoted cell holds a line break
+            self.lines = first_line + np.flatnonzero(breaks).searchsorted(self.offsets)
+        self.lengths, self.first_bytes = np.diff(self._firsts), codes[self.offsets[:-1]]
         self.nbytes = len(data) + 8 * (1 + self.spaced) * len(self._stops) + 32 * len(self.lines)
 
     def line(self, row: int) -> str:
-        return self.data[self.offsets[row] : self.offsets[row + 1] - 1].decode()
+        return self._data[self.offsets[row] : self.offsets[row + 1] - 1].decode()
 
     def row(self, row: int) -> Row:
         cells = slice(self._firsts[row], self._firsts[row + 1])
         spans = zip(self._starts[cells].tolist(), self._stops[cells].tolist(), strict=True)
-        return [_unquoted(self.data[start : stop - 1].decode().strip()) for start, stop in spans]
+        return [_unquoted(self._data[start : stop - 1].decode().strip()) for start, stop in spans]
 
     def column(self, index: int, rows: Indices) -> Cells:
         """Without spaces or quotes around them. A cell that is too long is cut, and ends in dots."""
         cells = self._firsts[rows] + index
         starts = self._starts.take(cells, mode="clip")
-        sizes = (self._stops.take(cells, mode="clip") - starts - 1) * (index < self.lengths[rows])
+        sizes = self._stops.take(cells, mode="clip") - starts - 1
+        sizes[self.lengths[rows] <= index] = 0
         width = int(np.clip(sizes.max(initial=0), 1, _LONGEST))
-        codes = sliding_window_view(np.frombuffer(self.data, np.uint8), width)[starts]
+        windows: Cells = np.ndarray(len(self._data) - width, f"S{width}", self._data, strides=(1,))
+        column = windows[starts]
+        codes = column.view(np.uint8).reshape(-1, width)
         codes *= np.tri(width + 1, width, -1, np.uint8).take(sizes, axis=0, mode="clip")  # zero the rest
         codes[sizes > width, -3:] = ord(".")
-        column: Cells = codes.view(f"S{width}")[:, 0]
-        return np.strings.strip(column, b' "\t') if self._padding else column
+        return np.strings.strip(column, b' "\t') if self._has_padding else column
+
+    def opens_with_digit(self, index: int) -> Flags:
+        """For every row, whether that cell starts with a digit, after any sign. Far quicker than `column`."""
+        codes = np.frombuffer(self._data, np.uint8)
+        starts = self._starts.take(self._firsts[:-1] + index, mode="clip")
+        starts += codes[starts] == ord("-")
+        first = codes[starts]
+        return np.asarray((first >= ord("0")) & (first <= ord("9")) & (self.lengths > index))
 
 
 def decoded(cells: Cells) -> list[str]:
@@ -89,6 +92,20 @@ def distinct(texts: list[str]) -> tuple[list[str], Indices]:
 
 def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+
+
+def _cuts(data: bytes, separator: str, breaks: Flags) -> Flags:
+    """Which bytes end a cell. One space stands for any run of spaces and tabs, and two for a wider gap."""
+    codes, spaced = np.frombuffer(data, np.uint8), separator[0] == " "
+    cuts: Flags = codes == ord(separator[0])
+    if separator == "  ":
+        cuts &= np.roll(cuts, 1) | np.roll(cuts, -1)
+    cuts |= breaks | (codes == ord("\t")) if spaced else breaks
+    # Most quotes hold no separator, and then the slow search is spared.
+    if b'"' in data and (cuts & np.logical_xor.accumulate(codes == ord('"'))).any():
+        for cell in _quoted_cells(" \t" if spaced else separator).finditer(data):
+            cuts[cell.start() : cell.end()] = False
+    return cuts
 
 
 def _quoted_cells(separators: str) -> re.Pattern[bytes]:

@@ -15,7 +15,7 @@ from gdcore.tables.sample import SAMPLE_LINES
 
 _COLUMNS_CHECKED = 20  # enough to tell what a row is, however wide the table
 _ROWS_COMPARED = 200  # with a header, to see whether it fits them
-_LAST_ROWS = 100  # footers are among these
+_ROWS_AT_EDGE = 200  # titles and footers lie within this many of either end
 
 
 class Layout(NamedTuple):
@@ -70,16 +70,19 @@ def _valued(expected: Kinds) -> list[int]:
 
 def _roles(grid: Grid, expected: Kinds) -> Indices:
     """For speed, a row in the middle of a long file is taken for data once it shows one figure."""
-    unsure = np.arange(len(grid.lengths))
-    first_bytes = np.frombuffer(grid.data, np.uint8)[grid.offsets[:-1]]
-    examined = np.isin(first_bytes, list(b"#%/`"))
-    examined[:SAMPLE_LINES] = examined[-_LAST_ROWS:] = True
-    for column in _valued(expected):
+    # Comments, titles and footers may show figures too.
+    examined = np.isin(grid.first_bytes, list(b"#%/`"))
+    examined[:_ROWS_AT_EDGE] = examined[-_ROWS_AT_EDGE:] = True
+    valued = _valued(expected)
+    unsure = np.flatnonzero(~grid.opens_with_digit(valued[0]))
+    for column in valued:
         cells = grid.column(column, unsure)
         unsure = unsure[np.strings.isalpha(cells.astype("S1")) | ~has_digit(cells)]
     examined[unsure] = True
     roles = np.full(len(examined), DATA)
-    for rows in np.array_split(np.flatnonzero(examined), len(grid.data) // 10**6 + 1):  # to bound the memory
+    for rows in np.array_split(
+        np.flatnonzero(examined), grid.offsets[-1] // 10**6 + 1
+    ):  # to bound the memory
         _, which = distinct(list(map(grid.line, rows.tolist())))
         cells = [grid.row(row) for row in rows[np.unique(which, return_index=True)[1]]]
         pairs = zip(cells, kinds.kinds_of_rows(cells), strict=True)

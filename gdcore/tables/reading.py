@@ -18,7 +18,7 @@ from gdcore.tables.grid import Grid, decoded
 from gdcore.tables.hints import NO_HINTS, Hints
 from gdcore.tables.kinds import NUMBER
 from gdcore.tables.layout import find_layout, shifted
-from gdcore.tables.sample import SEPARATORS, best_sample
+from gdcore.tables.sample import SAMPLE_LINES, SEPARATORS, best_sample
 from gdcore.tables.table import Table
 from gdcore.tables.text import decode, plain_lines
 from gdcore.tables.totals import summaries
@@ -71,7 +71,7 @@ def _read_lines(data: bytes, hints: Hints) -> Table:
     grid = with_gaps_filled(data, grid, rows, len(expected))
     top = rows[0] if header is None else header
     valued = [column for column, kind in enumerate(expected) if kind >= NUMBER]
-    first_rows = rows[: _CELLS_FOR_MARK // len(valued) + 1]
+    first_rows = rows[: min(SAMPLE_LINES, _CELLS_FOR_MARK // len(valued) + 1)]
     mark = evidence([cell for column in valued for cell in decoded(grid.column(column, first_rows))])[0]
     if hints.missing is None and (code := _MISSING_CODE.search("\n".join(map(grid.line, range(top))))):
         hints = replace(hints, missing=code[1] or code[2])

@@ -8,6 +8,7 @@ from gdcore.errors import InputError
 
 #: A table has few words to go by, and each further code page garbles more Western files.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_BYTES_EXAMINED = 4_000_000  # a file that is ASCII this far is read as UTF-8
 _FORMATS = "Save the table as CSV, TSV, text, ARFF, xlsx, xls or ods."
 _MARKUP = r'(?i)\s*(?:(?P<JSON>\{\s*"|\[\s*[\[{])|(?P<HTML><!doctype|<html|<table)|(?P<XML><\?xml))'
 _ARFF_STRING = re.compile(r"""(?<![^\s,])(['"])((?:(?!\1)[^\\\n]|\\.)*+)\1""")
@@ -15,8 +16,8 @@ _ARFF_STRING = re.compile(r"""(?<![^\s,])(['"])((?:(?!\1)[^\\\n]|\\.)*+)\1""")
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str | None]:
     """The text, and the encoding that it was read by."""
-    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
-    encoding = encoding or found["encoding"]
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=_BYTES_EXAMINED)
+    encoding = encoding or ("utf-8" if found["encoding"] == "ascii" else found["encoding"])
     try:
         return content.decode(encoding or "utf-8", "replace" if encoding else "strict"), encoding
     except LookupError:
