@@ -9,13 +9,12 @@ from gdcore.tables.grid import Grid, Row
 
 PHRASE = re.compile(r"\S+(?: \S+)*")
 _WORD = re.compile(r'"[^"]*"|\S+')
-_ROWS_MEASURED = 200
 _CELLS_MOVED = 200_000  # each takes some microseconds
 
 
 def column_spans(grid: Grid, rows: Indices, width: int) -> Array:
     """(width, 2): where each column starts and ends in a line. Empty if the columns are not lined up."""
-    full = rows[grid.lengths[rows] == width][:_ROWS_MEASURED] if grid.spaced else []
+    full = rows[grid.lengths[rows] == width][: grid.sample_size] if grid.spaced else []
     lines = [grid.line(row).expandtabs() for row in full]
     words = PHRASE if any(len(_WORD.findall(line)) != width for line in lines) else _WORD
     spans = [found for line in lines if len(found := [word.span() for word in words.finditer(line)]) == width]
@@ -39,7 +38,7 @@ def under_columns(line: str, spans: Array) -> Row:
 
 def with_gaps_filled(data: bytes, grid: Grid, rows: Indices, width: int) -> Grid:
     """With an empty cell wherever one of these rows leaves a column blank."""
-    short = rows[grid.lengths[rows] < width] if grid.spaced else []
+    short = rows[grid.lengths[rows] < width]
     if not len(short) or not len(spans := column_spans(grid, rows, width)):
         return grid
     lines = data.split(b"\n")

@@ -21,7 +21,10 @@ _DATE_HEADER = re.compile(r"(?i)(?!.*julian)(.*[ _])?(date|datum|fecha|yyyymmdd)
 _DAY_HEADER = re.compile(r"(?i)\b(?:dates?|day|week|when|datum|tag|fecha|día|data|jour|column \d+)\b")
 #: Words that usually mean "missing", but beside one other label are a class: + and -, or some and none.
 _ALSO_CLASSES = {"-", "none", "nil"}
-_CELLS_FOR_KIND, _CELLS_FOR_MARK = 200, 2000
+_CELLS_FOR_MARK = 2000
+#: How far a code stands below the other values, in their usual steps; or above them, in their whole range.
+#: A high one must stand furthest apart, since a few large values are common in real data.
+_STEPS_BELOW, _STEPS_BELOW_IF_NINES, _RANGES_ABOVE = 10, 3, 5
 _SHEET_DAY_OF_1970 = 25_569  # a spreadsheet counts days from 1900
 
 
@@ -63,10 +66,11 @@ class Column:
 
     @lazy
     def kind(self) -> int:
-        texts = decoded(sample := self.sample(_CELLS_FOR_KIND))
+        size = self.source.grid.sample_size
+        texts = decoded(sample := self.sample(size))
         if len(set(texts)) <= 3 and not re.search(r"\d", "".join(texts)):  # mostly gaps: look between them
             cells = self.cells()
-            texts += decoded(cells[~np.isin(cells, np.unique(sample))][:_CELLS_FOR_KIND])
+            texts += decoded(cells[~np.isin(cells, np.unique(sample))][:size])
         return kind_of_column(self.name, texts)
 
     @lazy
@@ -91,16 +95,13 @@ class Column:
             "its unit differs from the rest of the column": other_unit,
             "it is the code for a missing value": coded,
         }
-        shown = np.flatnonzero(dressed & np.isfinite(values))[:1]
-        notes = [
-            f"In {name}, {quoted(cells[row].decode())} is read as {exact(values[row])}." for row in shown
-        ]
-        if is_settled:
-            return Figures(values, notes, refused)
-        examples = {mark: _written(read_figures(sample, mark)[0]) for mark in ".,"}
-        return Figures(
-            values, question=ask(f"The numbers in {name} can be read two ways.", "decimal", examples)
-        )
+        if not is_settled:
+            examples = {mark: _written(read_figures(sample, mark)[0]) for mark in ".,"}
+            question = ask(f"The numbers in {name} can be read two ways.", "decimal", examples)
+            return Figures(values, question=question)
+        first = np.flatnonzero(dressed & np.isfinite(values))[:1]
+        notes = [f"In {name}, {quoted(cells[i].decode())} is read as {exact(values[i])}." for i in first]
+        return Figures(values, notes, refused)
 
     def classes(self) -> tuple[tuple[str, ...], Indices]:
         """The labels in order, each as the file first spells it; and which one each row has, or -1."""
@@ -170,19 +171,18 @@ def _is_code(code: float, values: Array) -> bool:
         return True
     if len(rest) < 2:
         return False
-    if code > 0:  # a large value is common in real data, so it must stand furthest apart
-        return bool(code - rest[-1] > 5 * np.ptp(rest))
-    return bool(rest[0] - code > (3 if nines else 10) * np.median(np.diff(rest)))
+    if code > 0:
+        return bool(code - rest[-1] > _RANGES_ABOVE * np.ptp(rest))
+    steps = _STEPS_BELOW_IF_NINES if nines else _STEPS_BELOW
+    return bool(rest[0] - code > steps * np.median(np.diff(rest)))
 
 
 def about_codes(suspects: dict[str, list[float]], values: Array) -> Ambiguous:
     """One question for all the chosen columns, with the `values` of the first as its example."""
     codes = [code for each in suspects.values() for code in each]
     values = values[max(0, int(np.isin(values, codes).argmax()) - 3) :][:4]
-    missing, without = (
-        " ".join(dict.fromkeys(map(exact, codes))),
-        np.where(np.isin(values, codes), np.nan, values),
-    )
+    missing = " ".join(dict.fromkeys(map(exact, codes)))
+    without = np.where(np.isin(values, codes), np.nan, values)
     places = " and ".join(f"{exact(each[0])} in {quoted(name)}" for name, each in suspects.items())
     text = f"Far from the other values, {places} may be a code for “not measured”."
     return ask(text, "missing", {missing: _written(without), "": _written(values)})

@@ -19,8 +19,10 @@ from gdcore.tables.wording import at_most, quoted
 DAY = 86_400
 MAX_DAYS = 100_000  # different ones in a column: dateutil takes seconds over these
 _IN_ISO_DATES = b"0123456789-:.T \0"
+_HALF_A_YEAR = 200 * DAY  # generously: rows of Jan 23 that are nearer than this go month by month
 _NO_YEAR = 4  # a leap year, for dates that have none
-_LAST_SHORT_YEAR = 2044
+_SHORT = 100  # added to a two-digit year until its century is known
+_LAST_SHORT_YEAR = 2044  # a run of two-digit years ends here at the latest
 _MONTHS = """january januar janvier enero gennaio janeiro januari, february februar février febrero febbraio
     fevereiro februari, march märz mrz mars marzo março maart, april avril abril aprile, may mai mayo maggio
     maio mei, june juni juin junio giugno junho, july juli juillet julio luglio julho, august août agosto
@@ -131,7 +133,7 @@ def _seconds(time: tuple[str, ...], stopwatch: bool) -> float:
 
 
 def _date(text: str, choice: bool) -> tuple[int, int, int] | None:
-    """The year, month and day; a two-digit year is 100 to 199. `choice` is day first, or month and year."""
+    """The year, month and day. `choice` is day first, or month and year."""
     text = text.lower()
     for pattern, plain in _SPELLINGS.items():
         text = re.sub(pattern, plain, text)
@@ -147,10 +149,11 @@ def _date(text: str, choice: bool) -> tuple[int, int, int] | None:
     if pair and (date.day, date.month) != (int(pair[2 - choice]), int(pair[1 + choice])):
         return None  # dateutil takes the other order where this one does not fit
     is_short = date.year != _NO_YEAR and not re.search(r"\d{4}", text)
-    return 100 + date.year % 100 if is_short else date.year, date.month, date.day
+    return _SHORT + date.year % 100 if is_short else date.year, date.month, date.day
 
 
 def _midnights(texts: list[str], choice: bool) -> Moments:
+    """The dates under one `choice`, as for `_date`. Whether they have years is decided by the majority."""
     # 2019/20 names a year by its start. So does 2011-12, unless the column has other months.
     seasons = [re.fullmatch(r"(\d{4})[-/](?:\d\d)?(\d\d)", text) for text in texts if text[:1].isdigit()]
     if all(found and (int(found[1]) + 1) % 100 == int(found[2]) for found in seasons):
@@ -159,8 +162,8 @@ def _midnights(texts: list[str], choice: bool) -> Moments:
     yearless = (years == _NO_YEAR).sum() > (years > _NO_YEAR).sum()
     known = years == _NO_YEAR if yearless else years > _NO_YEAR
     if yearless:
-        years[:] = 2004 if ((months == 2) & (days == 29)).any() else 2005
-    elif (short := (years >= 100) & (years < 200)).any():
+        years[:] = 2004 if ((months == 2) & (days == 29)).any() else 2005  # a leap year only if need be
+    elif (short := (years >= _SHORT) & (years < _SHORT + 100)).any():
         years[short] = _one_run(years[short] % 100)
     dates = ((years - 1970) * 12 + months - 1).astype("datetime64[M]") + (days - 1).astype("timedelta64[D]")
     kind = "dates" if not yearless else "days" if re.search(r"\d", texts[known.argmax()]) else "months"
@@ -190,16 +193,17 @@ def _merit(moments: Moments) -> tuple[int, bool, bool]:
 
 
 def _best_reading(name: str, texts: list[str], hints: Hints) -> Moments:
+    """The reading that the hints choose, or else custom, or else its merit. A tie is a question."""
     doubts = ((hint, text) for hint, form in _DOUBTFUL.items() for text in texts if re.fullmatch(form, text))
     hint, example = next(doubts, ("", ""))
     choice, question = getattr(hints, hint, False), None
     readings = {each: _midnights(texts, each) for each in (True, False) if choice in (None, each)}
     if choice is None:
         merit, other = map(_merit, readings.values())
-        choice = merit >= other
-        close = np.abs(np.diff(readings[True].values)) < 200 * DAY
+        choice, both_fit = merit >= other, merit[0] == other[0]
+        close = np.abs(np.diff(readings[True].values)) < _HALF_A_YEAR
         is_monthly = hint == "month_year" and 2 * close.sum() > len(close)
-        if merit[0] == other[0] and (is_monthly or _CUSTOMARY.match(example)):
+        if both_fit and (is_monthly or _CUSTOMARY.match(example)):
             choice = bool(is_monthly or hint == "day_first")
         elif merit == other and _written(readings[True]) != _written(readings[False]):
             examples = {each: _written(reading) for each, reading in readings.items()}

@@ -8,7 +8,8 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from pydantic_core import SchemaValidator, core_schema
+from pydantic_core import SchemaValidator
+from pydantic_core import core_schema as schema
 
 from gdcore.arrays import Array, Flags
 from gdcore.tables.grid import Cells, decoded
@@ -18,25 +19,28 @@ _MONEY = (
     rf"[A-Z]{{0,3}}{_CURRENCY}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|R[sp]?\.? |R[sp]\.?|kr\.?"
 )
 _SYMBOL = r"[^\d\s.,()<>≤≥+-]"
+#: A short word such as kg, °C, km/h, sq ft or m2; or any one symbol.
 _UNIT = rf"(?:sq\.? |[kKMB] )?(?:[^\W\d_]|[%°]|{_CURRENCY})(?:[^\W\d_]|[°/^.·$€]){{0,11}}(?:(?<=[mst^])\d)?|{_SYMBOL}"
 _FIGURE = re.compile(
-    rf"""(?P<quote>'|=")?(?P<lead>[(+-]?) ?(?:(?P<money>{_MONEY})|(?P<prefix>{_SYMBOL}))? ?(?P<sign>[(+-]?) ?"""
-    r"(?P<number>(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[eEdD][+-]?\d+)?)(?:[.,]-*)?"
-    rf"""(?P<inner>[)-]?) ?(?P<unit>{_UNIT})? ?(?P<tail>[)-]?)(?(quote)['"]?)"""
+    rf"""(?P<quote>'|=")?                     # how a spreadsheet marks text
+    (?P<lead>[(+-]?)\ ?                       # a sign may stand on either side of the currency or the unit
+    (?:(?P<money>(?-x:{_MONEY}))|(?P<prefix>{_SYMBOL}))?\ ?(?P<sign>[(+-]?)\ ?
+    (?P<number>(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[eEdD][+-]?\d+)?)
+    (?:[.,]-*)?                               # 12. and 12,- have no fraction
+    (?P<inner>[)-]?)\ ?(?P<unit>(?-x:{_UNIT}))?\ ?(?P<tail>[)-]?)(?(quote)['"]?)""",
+    re.VERBOSE,
 )
 _ACCOUNTING_ZERO = re.compile(rf"(?:{_MONEY}|[^\0-\x7f]) *-+|-+ *(?:{_MONEY}|[^\0-\x7f])")
+#: A whole number with a mark between its thousands, in the Western way or the Indian (12,34,567).
+_GROUPED = r"[1-9]\d{0,2}(?:[MARK ']\d{3})+|[1-9]\d?(?:[MARK]\d\d)+[MARK]\d{3}"
 _VALID = {
-    mark: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+|[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}})(?:[{mark}]\d+)?"
-    )
-    for mark, other in (".,", ",.")
+    decimal: re.compile(rf"(?:\d*|{_GROUPED.replace('MARK', other)})(?:[{decimal}]\d+)?")
+    for decimal, other in (".,", ",.")
 }
 _TO_PYTHON = {".": str.maketrans("dD", "ee", ", '"), ",": str.maketrans(",dD", ".ee", ". '")}
 #: Reads a list of cells twice as fast as numpy does, with NaN for any that is no number.
-_FLOAT_OR_NAN = core_schema.with_default_schema(
-    core_schema.float_schema(), default=np.nan, on_error="default"
-)
-_FLOATS = SchemaValidator(core_schema.list_schema(_FLOAT_OR_NAN))
+_FLOAT_OR_NAN = schema.with_default_schema(schema.float_schema(), default=np.nan, on_error="default")
+_FLOATS = SchemaValidator(schema.list_schema(_FLOAT_OR_NAN))
 _USUAL_GAPS = [b"", b"NA", b"NaN", b"nan", b"?"]  # passed over at once, since there may be very many
 _BLOCK = 10_000  # cells at a time, so that they stay in the processor's cache
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
@@ -80,9 +84,8 @@ def tidied(texts: list[str]) -> list[str]:
 def shapes_of(texts: list[str]) -> list[str]:
     """With 1 for every digit, but for the 0 of 0,123. A million cells have only a handful of shapes."""
     marked = re.sub(rb"0(?<!\d0)(?=[.,]\d{3}(?!\d))", b"\xff", "\0".join(texts).encode())
-    return (
-        marked.translate(bytes.maketrans(b"023456789\xff", b"1111111110")).decode().split("\0")[: len(texts)]
-    )
+    shapes = marked.translate(bytes.maketrans(b"023456789\xff", b"1111111110"))
+    return shapes.decode().split("\0")[: len(texts)]
 
 
 def figure(shape: str) -> Figure | None:
@@ -134,9 +137,8 @@ def _plain_numbers(cells: Cells, decimal: str) -> Array:
     """Cells that are no more than digits, a sign, the decimal mark and an exponent. The rest are NaN."""
     values = []
     for start in range(0, len(cells), _BLOCK):
-        text = (
-            cells[start : start + _BLOCK].tobytes().replace(b"_", b"?")
-        )  # 2024_01 is a number only in Python
+        # 2024_01 is a number only in Python; and beside a decimal comma, a point may mark thousands.
+        text = cells[start : start + _BLOCK].tobytes().replace(b"_", b"?")
         text = text.translate(bytes.maketrans(b",.", b".?")) if decimal == "," else text
         floats = _FLOATS.validate_python(np.frombuffer(text, cells.dtype).tolist())
         values.append(struct.pack(f"{len(floats)}d", *floats))

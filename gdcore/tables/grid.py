@@ -11,11 +11,16 @@ from gdcore.arrays import Flags, Indices
 Row: TypeAlias = list[str]
 Cells: TypeAlias = NDArray[np.bytes_]
 
+_CELLS_SAMPLED, _FEWEST_SAMPLED, _MOST_SAMPLED = 20_000, 10, 200
 _LONGEST = 100  # no number or date has this many bytes
 
 
 class Grid:
-    """`data` is UTF-8 that ends in a line feed. Rows count from 0, and may differ in length."""
+    """`data` is UTF-8 that ends in a line feed. Rows count from 0, and may differ in length.
+
+    A cell runs from its start to its stop, which is just past the byte that ends it. `offsets`, `_firsts` and
+    `lines` hold each row's first byte, cell and line, and end with those of a row past the last.
+    """
 
     def __init__(self, data: bytes, separator: str, first_line: int = 1) -> None:
         self.separator, self.spaced = separator, separator in {" ", "  "}
@@ -26,8 +31,6 @@ class Grid:
         codes = np.frombuffer(data, np.uint8)
         breaks = codes == ord("\n")
         cuts = _cuts(data, separator, breaks)
-        # A cell runs from its start to its stop, which is just past the character that ends it.
-        #: `offsets`, `_firsts` and `lines` hold each row's first byte, cell and line, and one past the last's.
         if self.spaced:
             self._starts, self._stops = np.flatnonzero(np.diff(cuts, prepend=True)).reshape(-1, 2).T
             self._stops += 1
@@ -42,6 +45,10 @@ class Grid:
         if np.count_nonzero(breaks) >= len(self.offsets):  # a quoted cell holds a line break
             self.lines = first_line + np.flatnonzero(breaks).searchsorted(self.offsets)
         self.lengths, self.first_bytes = np.diff(self._firsts), codes[self.offsets[:-1]]
+        #: How many rows are read cell by cell to judge the rest by. Of a wide table, fewer.
+        self.sample_size = int(
+            np.clip(_CELLS_SAMPLED // self.lengths.max(initial=1), _FEWEST_SAMPLED, _MOST_SAMPLED)
+        )
         self.nbytes = len(data) + 8 * (1 + self.spaced) * len(self._stops) + 32 * len(self.lines)
 
     def line(self, row: int) -> str:

@@ -1,6 +1,7 @@
 """Which row names the columns, and which column each name belongs to."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from gdcore.tables.alignment import PHRASE, column_spans, under_columns
 from gdcore.tables.dates import is_ordered
 from gdcore.tables.grid import Grid, Row
 from gdcore.tables.hints import Ambiguous, Hints, ask
-from gdcore.tables.kinds import BLANK, COMMENT, DATE, NUMBER, SPARSE, TEXT, Kinds, hits_and_misses, kinds_of
+from gdcore.tables.kinds import DATE, NUMBER, TEXT, Kinds, Role, hits_and_misses, kinds_of, value_columns
 from gdcore.tables.sample import unpadded
 from gdcore.tables.wording import quoted
 
@@ -31,77 +32,99 @@ _GENERIC = re.compile(
     r"|(?:detail|value|input|output|feature|target|label|predictor|response|result|measurement)s?)|V\d+"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_SPLIT_NUMBER = re.compile(r'[^."]*\d,\d+(\.\d+)?[^\d,]{0,2}')  # a line that may end in 2,5 or 1,200.50
 _ROWS_SEARCHED = 8  # room for units, types and comments between the header and the data
 
 
-def find_header(
-    grid: Grid, roles: Indices, data: Indices, expected: Kinds, hints: Hints
-) -> tuple[int | None, Row, Ambiguous | None]:
-    """The header's row if there is one, its names, and any question. `data` is the table's first good rows."""
-    if hints.header is False:
-        return None, [], None
-    above = [row for row in range(data[0]) if roles[row] != BLANK]
-    # Rows that hold only gaps must not crowd out the header.
-    nearby = [row for row in above if roles[row] != SPARSE or grid.lengths[row] < len(expected)] + [data[0]]
-    nearby = [*above, data[0]][:1] if hints.first_line else nearby[-_ROWS_SEARCHED:]
-    candidates = {row: _names(grid, row, data, len(expected), roles) for row in nearby}
-    header = _best(grid, roles, candidates, expected, [grid.row(row) for row in data[1:]])
-    header = nearby[-1] if header is None and hints.header else header
-    if hints.row_names is None and (header is not None or above):
-        _check_commas(grid, grid.row(above[-1] if header is None else header), data, len(expected))
-    if header is None:
-        return None, [], None
-    names = candidates[header]
-    if len(names) != len(expected) - 1 or (not grid.spaced and grid.lengths[header] > len(names)):
-        return header, names, None
-    if hints.row_names is not None:
-        return header, [""] * hints.row_names + names, None
-    return header, *_one_short(grid, header, names, data)
+@dataclass
+class HeaderSearch:
+    grid: Grid
+    roles: Indices
+    data: Indices  # the table's first good rows
+    expected: Kinds
 
+    def find(self, hints: Hints) -> tuple[int | None, Row, Ambiguous | None]:
+        """The header's row if there is one, its names, and any question about them."""
+        grid, width = self.grid, len(self.expected)
+        above = [row for row in range(self.data[0]) if self.roles[row] != Role.BLANK]
+        # Rows that hold only gaps must not crowd out the header.
+        nearby = [row for row in above if self.roles[row] != Role.SPARSE or grid.lengths[row] < width]
+        nearby = [*above, self.data[0]][:1] if hints.first_line else [*nearby, self.data[0]][-_ROWS_SEARCHED:]
+        header = self._best(nearby)
+        header = nearby[-1] if header is None and hints.header else header
+        if hints.header is not False and hints.row_names is None and (header is not None or above):
+            self._check_commas(grid.row(above[-1] if header is None else header))
+        if header is None or hints.header is False:
+            return None, [], None
+        names = self._names(header)
+        if len(names) != width - 1 or (not grid.spaced and grid.lengths[header] > len(names)):
+            return header, names, None
+        if hints.row_names is not None:
+            return header, [""] * hints.row_names + names, None
+        return header, *self._one_short(header, names)
 
-def _names(grid: Grid, row: int, data: Indices, width: int, roles: Indices) -> Row:
-    """A row's cells without a comment mark, or none if they cannot be matched to the columns."""
-    names, line, is_comment = unpadded(grid.row(row)), grid.line(row).expandtabs(), roles[row] == COMMENT
-    if grid.spaced and '"' not in line:  # then a name may have several words
-        line = re.sub(r"^\s*(?:#+|//|%|\w+:)(?=\s)", lambda mark: " " * len(mark[0]), line)
-        if len(phrases := PHRASE.findall(line)) == width:
-            return phrases
-        if len(phrases) > 1 and (aligned := under_columns(line, column_spans(grid, data, width))):
-            return aligned
-        words = re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", line)  # "time (s)" is one name
-        names = words if len(words) == width or not is_comment else []
-    else:
-        names[0] = re.sub(r"^(?:#+|//) +(?!of )", "", names[0])
-    return names if width - 1 <= len(names) <= width or not (grid.spaced or is_comment) else []
+    def _names(self, row: int) -> Row:
+        """A row's cells without a comment mark, or none if they cannot be matched to the columns."""
+        grid, width, is_comment = self.grid, len(self.expected), self.roles[row] == Role.COMMENT
+        names, line = unpadded(grid.row(row)), grid.line(row).expandtabs()
+        if grid.spaced and '"' not in line:  # then a name may have several words
+            line = re.sub(r"^\s*(?:#+|//|%|\w+:)(?=\s)", lambda mark: " " * len(mark[0]), line)
+            if len(phrases := PHRASE.findall(line)) == width:
+                return phrases
+            if len(phrases) > 1 and (aligned := under_columns(line, column_spans(grid, self.data, width))):
+                return aligned
+            words = re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", line)  # "time (s)" is one name
+            names = words if len(words) == width or not is_comment else []
+        else:
+            names[0] = re.sub(r"^(?:#+|//) +(?!of )", "", names[0])
+        return names if width - 1 <= len(names) <= width or not (grid.spaced or is_comment) else []
 
-
-def _best(
-    grid: Grid, roles: Indices, candidates: dict[int, Row], expected: Kinds, below: list[Row]
-) -> int | None:
-    """The row that names most columns of values, going upwards as far as a blank line."""
-    best, most = None, (False, 0)
-    for row, names in reversed(candidates.items()):
-        if best is not None and roles[row + 1] == BLANK:
-            break
-        kinds = kinds_of(names)
-        hits, misses = hits_and_misses(kinds, expected)
-        valued = [
-            column
-            for column, name in enumerate(names[: len(expected)])
-            if name and expected[column] >= NUMBER
-        ]
-        figures = {column: names[column] for column in valued if kinds[column] == NUMBER}
-        if _are_labels(figures, below, beside_words=misses > 0):
-            hits, misses = 0, misses + hits
-        if any(names[1:]) and misses >= max(hits, 1):
-            merit = (roles[row] != COMMENT, len({names[column] for column in valued}) - hits)
-            if (
-                best is None
-                or merit > most
-                or (merit == most and merit[0] and best == row + 1 and _heads(grid, row))
-            ):
+    def _best(self, rows: list[int]) -> int | None:
+        """The row that names most columns of values, going upwards as far as a blank line."""
+        best, most, below = None, (False, -1), [self.grid.row(row) for row in self.data[1:]]
+        for row in reversed(rows):
+            if best is not None and self.roles[row + 1] == Role.BLANK:
+                break
+            kinds = kinds_of(names := self._names(row))
+            hits, misses = hits_and_misses(kinds, self.expected)
+            named = [column for column in value_columns(self.expected[: len(names)]) if names[column]]
+            figures = {column: names[column] for column in named if kinds[column] == NUMBER}
+            if _are_labels(figures, below, beside_words=misses > 0):
+                hits, misses = 0, misses + hits
+            merit = (self.roles[row] != Role.COMMENT, max(len({names[column] for column in named}) - hits, 0))
+            wins_tie = merit == most and merit[0] and best == row + 1 and _heads(self.grid, row)
+            if any(names[1:]) and misses >= max(hits, 1) and (merit > most or wins_tie):
                 best, most = row, merit
-    return best
+        return best
+
+    def _one_short(self, header: int, names: Row) -> tuple[Row, Ambiguous | None]:
+        """The names from a header that is one cell short. R and pandas write no name above the row names."""
+        rows = [self.grid.row(row) for row in self.data]
+        labels, long = [row[0] for row in rows], [row for row in rows if any(row[len(names) :])]
+        if long and (kinds := kinds_of(long[0]))[:2] == [DATE, DATE]:  # one name for a date and its time
+            return [names[0], "", *names[1:]], None
+        labels_are_named = IDENTIFIER.fullmatch(names[0]) or COUNTER.fullmatch(names[0])
+        if not long or labels_are_named or len(set(labels)) < len(labels):
+            return names, None
+        whole, ends_in_remark = all(map(str.isdigit, labels)), kinds[len(names)] == TEXT
+        is_from_r = all(self.grid.line(row).startswith('"') for row in (header, *self.data))
+        if is_from_r or (whole and labels[0] in {"0", "1"}) or (kinds[0] != NUMBER and not ends_in_remark):
+            return ["", *names], None
+        examples = {True: [quoted(row[1]) for row in long], False: [quoted(row[0]) for row in long]}
+        text = f"The header is one cell short. Which column is {quoted(names[0])}?"
+        return names, ask(text, "row_names", examples) if whole and not ends_in_remark else None
+
+    def _check_commas(self, header: Row) -> None:
+        """x,y above 1,5,2,5 has decimal commas that nothing tells from the separators."""
+        grid, width = self.grid, len(self.expected)
+        lines = [grid.line(row) for row in self.data if grid.lengths[row] == width]
+        is_short = len(header) < width <= 2 * len(header) and (len(header) > 1 or header[0].isalnum())
+        if is_short and grid.separator == "," and lines and all(map(_SPLIT_NUMBER.fullmatch, lines)):
+            cause = "has only one column" if len(header) == 1 else "needs semicolons between its cells"
+            raise InputError(
+                f"The header is shorter than the rows, such as {quoted(lines[0])}. If those are decimal or "
+                f"thousands commas, the table {cause}. If not, name every column or say that there is no header."
+            )
 
 
 def _are_labels(figures: dict[int, str], below: list[Row], *, beside_words: bool) -> bool:
@@ -131,41 +154,3 @@ def _heads(grid: Grid, upper: int) -> bool:
     is_detail = len(names) == 2 and _DETAIL.fullmatch(names[0])
     is_groups = len(set(names)) < sum(map(bool, below)) or all(map(_GENERIC.fullmatch, names))
     return len(above) == len(below) and not (is_title or is_detail or is_groups)
-
-
-def _one_short(grid: Grid, header: int, names: Row, data: Indices) -> tuple[Row, Ambiguous | None]:
-    """The names from a header that is one cell short. R and pandas write no name above the row names."""
-    rows = [cells for cells in map(grid.row, data) if any(cells[len(names) :])]
-    labels = [grid.row(row)[0] for row in data]
-    if rows and (kinds := kinds_of(rows[0]))[:2] == [DATE, DATE]:  # one name for a date and its time
-        return [names[0], "", *names[1:]], None
-    if (
-        not rows
-        or len(set(labels)) < len(labels)
-        or IDENTIFIER.fullmatch(names[0])
-        or COUNTER.fullmatch(names[0])
-    ):
-        return names, None
-    whole, ends_in_remark = all(map(str.isdigit, labels)), kinds[len(names)] == TEXT
-    is_from_r = all(grid.line(row).startswith('"') for row in (header, *data))
-    if is_from_r or (whole and labels[0] in {"0", "1"}) or (kinds[0] != NUMBER and not ends_in_remark):
-        return ["", *names], None
-    if ends_in_remark or not whole:
-        return names, None
-    examples = {True: [quoted(row[1]) for row in rows], False: [quoted(row[0]) for row in rows]}
-    return names, ask(
-        f"The header is one cell short. Which column is {quoted(names[0])}?", "row_names", examples
-    )
-
-
-def _check_commas(grid: Grid, header: Row, data: Indices, width: int) -> None:
-    """x,y above 1,5,2,5 has decimal commas that nothing tells from the separators."""
-    lines = [grid.line(row) for row in data if grid.lengths[row] == width]
-    is_short = len(header) < width <= 2 * len(header) and (len(header) > 1 or header[0].isalnum())
-    is_torn = [re.fullmatch(r'[^."]*\d,\d+(\.\d+)?[^\d,]{0,2}', line) for line in lines]
-    if is_short and grid.separator == "," and lines and all(is_torn):
-        cause = "has only one column" if len(header) == 1 else "needs another separator, such as semicolons"
-        raise InputError(
-            f"The header is shorter than the rows, such as {quoted(lines[0])}. If those are decimal or thousands "
-            f"commas, the table {cause}. If not, name every column or say that there is no header."
-        )

@@ -12,17 +12,23 @@ Kinds: TypeAlias = list[int]
 
 #: Kinds of cell. Those from NUMBER on are values: a MEASURE has a unit in letters, and a DATE may be a time.
 EMPTY, MISSING, TEXT, NUMBER, MEASURE, DATE = range(6)
-#: Roles of a row. PROSE is a title, a footer or units, and NAMES could be a header. A SPARSE row has gaps where
-#: values are expected, and a SPOILT one has words in place of half of them or more.
-BLANK, COMMENT, PROSE, NAMES, SPARSE, SPOILT, DATA = range(7)
 #: A day and a month, or else a score.
 PAIR = re.compile(r"\d\d?[-/.]\d\d?\.?")
 #: How a comment line starts. #1, #N/A, #DIV/0! and the colour #ff8800 are cells.
-_COMMENT = re.compile(r"#+(?:$|[ \t#=-]|[A-Za-z]+[ :=])|//|% |```")
+COMMENT = re.compile(r"#+(?:$|[ \t#=-]|[A-Za-z]+[ :=])|//|% |```")
 _MISSING = re.compile(
     r"(?i)[-.?*_/:]+|xx+|[+-]?(nan|inf|infinity|∞)|n[./]?[ad]\.?|<na>|\\n|nat|null|none|nil|missing"
     r"|unknown|no data|k\.a\.|#(n/a|nv|[a-z/1]+[!?])"
 )
+
+
+class Role:
+    """What a row is. PROSE is a title, a footer or units, and NAMES could be a header.
+
+    Where values are expected, a SPARSE row has gaps, and a SPOILT one has as many words as values, or more.
+    """
+
+    BLANK, COMMENT, PROSE, NAMES, SPARSE, SPOILT, DATA = range(7)
 
 
 def kinds_of(texts: list[str]) -> Kinds:
@@ -59,18 +65,26 @@ def hits_and_misses(kinds: Kinds, expected: Kinds) -> tuple[int, int]:
     return hits, len(pairs) - hits
 
 
-def role_of(row: Row, kinds: Kinds, expected: Kinds) -> int:
+def value_columns(expected: Kinds) -> list[int]:
+    return [column for column, kind in enumerate(expected) if kind >= NUMBER]
+
+
+def roles_of(rows: list[Row], expected: Kinds) -> list[int]:
+    return [_role(row, kinds, expected) for row, kinds in zip(rows, kinds_of_rows(rows), strict=True)]
+
+
+def _role(row: Row, kinds: Kinds, expected: Kinds) -> int:
     if is_blank(row):
-        return BLANK
-    if _COMMENT.match(row[0]):
-        return COMMENT
+        return Role.BLANK
+    if COMMENT.match(row[0]):
+        return Role.COMMENT
     hits, misses = hits_and_misses(kinds, expected)
     if hits > misses and len(row) - row.count("") > 1:
-        return DATA
+        return Role.DATA
     if max(hits, misses) < 2 and ": " in row[0]:  # Source: a survey, 2024
-        return PROSE
+        return Role.PROSE
     if not misses:
-        return SPARSE if hits or row[0] not in {"", "-"} else PROSE
+        return Role.SPARSE if hits or row[0] not in {"", "-"} else Role.PROSE
     if hits > 1 or (hits and len(row) == len(expected)):
-        return SPOILT
-    return NAMES if misses > 1 and not hits else PROSE
+        return Role.SPOILT
+    return Role.NAMES if misses > 1 and not hits else Role.PROSE

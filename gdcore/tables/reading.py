@@ -16,9 +16,9 @@ from gdcore.tables.columns import Source
 from gdcore.tables.figures import evidence
 from gdcore.tables.grid import Grid, decoded
 from gdcore.tables.hints import NO_HINTS, Hints
-from gdcore.tables.kinds import NUMBER
+from gdcore.tables.kinds import value_columns
 from gdcore.tables.layout import find_layout, shifted
-from gdcore.tables.sample import SAMPLE_LINES, SEPARATORS, best_sample
+from gdcore.tables.sample import SEPARATORS, best_sample
 from gdcore.tables.table import Table
 from gdcore.tables.text import decode, plain_lines
 from gdcore.tables.totals import summaries
@@ -28,7 +28,7 @@ MAX_BYTES = 50_000_000
 MAX_CELLS = 50_000_000  # empty ones too
 _EXCEL_SEPARATOR = re.compile(rb'"?sep=([^\w"\n\x80-\xff])"?\W*?\n', re.I)
 _MISSING_CODE = re.compile(r"(?i)missing.{0,30}?([-9]99+(?:\.\d+)?)\b|(-99+(?:\.\d+)?)\b.{0,20}missing")
-_CELLS_FOR_MARK = 20_000  # the first ones show the table's decimal mark
+_SAMPLES_FOR_MARK = 5  # cells that prove the table's decimal mark may be rare
 
 
 def read_table(content: bytes | str, hints: Hints = NO_HINTS) -> Table:
@@ -70,8 +70,8 @@ def _read_lines(data: bytes, hints: Hints) -> Table:
         raise InputError("The table has a header, but no rows of numbers below it.")
     grid = with_gaps_filled(data, grid, rows, len(expected))
     top = rows[0] if header is None else header
-    valued = [column for column, kind in enumerate(expected) if kind >= NUMBER]
-    first_rows = rows[: min(SAMPLE_LINES, _CELLS_FOR_MARK // len(valued) + 1)]
+    valued = value_columns(expected)
+    first_rows = rows[: _SAMPLES_FOR_MARK * grid.sample_size]
     mark = evidence([cell for column in valued for cell in decoded(grid.column(column, first_rows))])[0]
     if hints.missing is None and (code := _MISSING_CODE.search("\n".join(map(grid.line, range(top))))):
         hints = replace(hints, missing=code[1] or code[2])

@@ -9,7 +9,7 @@ import numpy as np
 from gdcore.errors import InputError
 from gdcore.tables.dates import is_moment
 from gdcore.tables.grid import Grid, Row
-from gdcore.tables.kinds import DATE, EMPTY, MEASURE, NUMBER, TEXT, Kinds, is_blank, kinds_of_rows
+from gdcore.tables.kinds import COMMENT, DATE, EMPTY, MEASURE, NUMBER, TEXT, Kinds, is_blank, kinds_of_rows
 from gdcore.tables.wording import at_most
 
 MAX_COLUMNS = 16_384  # as in Excel
@@ -41,35 +41,36 @@ class Sample:
         self.rows = [row for row in rows if not is_blank(row)]
         self.kinds = kinds_of_rows(self.rows)
         self.values = np.array([sum(kind >= NUMBER for kind in kinds) for kinds in self.kinds], int)
+        self.values[[bool(COMMENT.match(row[0])) for row in self.rows]] = 0
         #: Each row's length with and without the empty cells at its end.
         self.lengths = np.array([len(row) for row in self.rows], int)
         self.widths = np.array([len(unpadded(row)) for row in self.rows], int)
 
     def merit(self) -> float:
         """How many rows of one length hold two values, with a little more if a row of words has that length."""
-        worth = np.minimum(self.values, 2.0)
+        worth = np.minimum(self.values, 2) ** 2 / 2  # a footer, split at its spaces, may hold one
         for index, (row, kinds) in enumerate(zip(self.rows, self.kinds, strict=True)):
             words = (cell for cell, kind in zip(row, kinds, strict=True) if kind == TEXT)
             worth[index] *= 0.5 ** sum(bool(_TORN.fullmatch(word[:100])) for word in words)
         merits = []
         for lengths in (self.widths, self.lengths):
             totals = np.bincount(lengths, worth * (lengths > 1), minlength=1)
-            has_header = totals.any() and 0 in self.values[lengths == totals.argmax()]
+            has_header = totals.any() and 0 in self.values[lengths == totals.argmax()][:-1]
             merits.append(float(totals.max() + 0.5 * has_header))
         return max(merits)
 
     def sideways(self) -> dict[str, Row]:
-        """The columns of a table printed as in textbooks, with "x 1 2 3" above "y 2 4 6". Else none."""
-        if len(self.rows) != 2 or self.widths.max() < 4 or any(kinds[0] != TEXT for kinds in self.kinds):
+        """The columns of a table printed as in textbooks, with "x 1 2 3" above "y = 2, 4, 6". Else none."""
+        if len(self.rows) != 2:
             return {}
-        # In "x = 1, 2, 3" the name shares its cell with the first value.
-        upper, lower = (
-            [*filter(None, re.split(r" *[=:] *", name)), *rest] for name, *rest in map(unpadded, self.rows)
-        )
-        upper_is_full, lower_is_full = self.values == self.widths.max() - 1
-        if lower_is_full and (upper_is_full or all(map(is_moment, upper[1:]))) and upper[0] != lower[0]:
-            return {row[0]: row[1:] for row in (upper, lower)}
-        return {}
+        lines = (re.sub(r"^([^\t=:]+?)\s*[=:]\s*", r"\1\t", "\t".join(unpadded(row))) for row in self.rows)
+        upper, lower = rows = [line.split("\t") for line in lines]
+        upper_kinds, lower_kinds = kinds_of_rows(rows)
+        if not (len(upper) == len(lower) > 3 and upper_kinds[0] == lower_kinds[0] == TEXT):
+            return {}
+        has_x = min(upper_kinds[1:]) >= NUMBER or all(map(is_moment, upper[1:]))
+        has_y = min(lower_kinds[1:]) >= NUMBER and upper[0] != lower[0]
+        return {row[0]: row[1:] for row in rows} if has_x and has_y else {}
 
     def expected(self) -> Kinds:
         """The usual kind of value in each column, or TEXT, over the rows that are most like data."""
@@ -96,7 +97,7 @@ def best_sample(data: bytes, separator: str | None) -> Sample:
     lines = data[:_MOST_BYTES].split(b"\n", SAMPLE_LINES)[:-1]
     if not lines:
         raise InputError(f"The first line is too long. A table has at most {MAX_COLUMNS:,} columns.")
-    count = np.cumsum([len(line) for line in lines]).searchsorted(_SAMPLE_BYTES)
+    count = int(np.cumsum([len(line) for line in lines]).searchsorted(_SAMPLE_BYTES))
     head = b"\n".join(lines[: max(count, _FEWEST_LINES)]) + b"\n"
     # A tab counts as a space too: columns lined up by hand have runs of them.
     present = [each for each in SEPARATORS if each.encode() in head or (each == " " and b"\t" in head)]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -24,6 +24,9 @@ from gdcore.tables.kinds import DATE, NUMBER
 from gdcore.tables.sheet_export import cell_text
 from gdcore.tables.wording import folded, listed, quoted
 
+Numbers: TypeAlias = Figures | Moments
+
+_DROPPED_LISTED = 100
 _TYPED = "The table was typed in."
 
 
@@ -83,10 +86,9 @@ class Table:
     def understood(self) -> Hints:
         """The hints that would read the file as it was read."""
         dates = (column.numbers for column in list(self._columns.values())[:100] if column.kind == DATE)
-        orders = (each.day_first for each in dates if isinstance(each, Moments) and not each.question)
-        return replace(
-            self._taken, day_first=next((o for o in orders if o is not None), self._taken.day_first)
-        )
+        settled = (each for each in dates if isinstance(each, Moments) and not each.question)
+        orders = (each.day_first for each in settled if each.day_first is not None)
+        return replace(self._taken, day_first=next(orders, self._taken.day_first))
 
     def preview(self, rows: int = 10) -> list[Row]:
         return [list(self._row(row).values()) for row in range(min(rows, self.rows))]
@@ -134,7 +136,7 @@ class Table:
         cells = dict(enumerate(self._source.grid.row(self._source.rows[row])))
         return {name: cells.get(column.index, "") for name, column in self._columns.items()}
 
-    def _numbers(self, name: str) -> Figures | Moments:
+    def _numbers(self, name: str) -> Numbers:
         if (column := self._columns[name]).kind >= NUMBER:
             return column.numbers
         texts = decoded((cells := column.cells())[cells != b""][:200])
@@ -144,53 +146,49 @@ class Table:
         others = listed(self.numeric) or "none"
         raise InputError(f"{quoted(name)} {cause}. The columns with numbers are: {others}.")
 
-    def _select(self, x: Sequence[str], y: str, target: Figures | Moments) -> Selection:
+    def _select(self, x: Sequence[str], y: str, target: Numbers) -> Selection:
         features = [self.find(name) for name in ([x] if isinstance(x, str) else x)]
         if not 1 <= len(features) <= MAX_FEATURES:
             raise InputError(f"Choose between 1 and {MAX_FEATURES} columns for x.")
         if repeated := [name for name in features if features.count(name) > 1]:
             raise InputError(f"{quoted(repeated[0])} is chosen twice for x.")
         chosen = [*((name, self._numbers(name)) for name in features), (y, target)]
+        notes = self._settle(chosen)
+        keep = np.all([~self._source.shifted, *(np.isfinite(each.values) for _, each in chosen)], axis=0)
+        dropped = tuple(self._dropped(row, chosen) for row in np.flatnonzero(~keep)[:_DROPPED_LISTED])
+        if (used := int(np.count_nonzero(keep))) < 2:
+            need = f"A fit needs two rows with a number in every chosen column, and this has {used}."
+            why = [f"On line {row.line:,}, {quoted(row.column)} is dropped: {row.why}." for row in dropped]
+            raise InputError(" ".join([need, *why[:1]]))
+        names, values, remarks = zip(*(each.counted(name, keep) for name, each in chosen), strict=True)
+        *x_names, y_name = map(quoted, names)
+        inputs, outputs = checked_rows(np.column_stack(values[:-1]), values[-1], x_names)
+        if y in features:
+            notes.append(f"{y_name} is both x and y, so the fit is perfect and says nothing.")
+        elif not np.ptp(outputs):
+            notes.append(f"{y_name} is constant (always {outputs[0]:g}), so the best line is flat.")
+        dataset = Dataset(inputs, outputs, names[:-1], names[-1])
+        return Selection(dataset, used, self.rows - used, dropped, (*dict.fromkeys(chain(*remarks, notes)),))
+
+    def _settle(self, chosen: list[tuple[str, Numbers]]) -> list[str]:
+        """Raises the first open question about these columns. Else gives notes on codes taken as numbers."""
+        if asked := next(filter(None, [self._question, *(each.question for _, each in chosen)]), None):
+            raise Ambiguous(asked.question, asked.readings)  # a copy, so that the table holds no traceback
         figures = {name: each.values for name, each in chosen if isinstance(each, Figures)}
         suspects = {name: codes for name, values in figures.items() if (codes := suspected_codes(values))}
-        for asked in filter(None, [self._question, *(each.question for _, each in chosen)]):
-            raise Ambiguous(asked.question, asked.readings)  # a copy, so that the table holds no traceback
         if suspects and self._source.hints.missing is None:
             raise about_codes(suspects, figures[next(iter(suspects))])
-
-        keep = np.all([~self._source.shifted, *(np.isfinite(each.values) for _, each in chosen)], axis=0)
-        dropped = tuple(self._dropped(row, chosen) for row in np.flatnonzero(~keep)[:100])
-        if (used := int(np.count_nonzero(keep))) < 2:
-            whys = [f" On line {d.line:,}, {quoted(d.column)} is dropped: {d.why}." for d in dropped] or [""]
-            raise InputError(
-                f"A fit needs two rows with a number in every chosen column, and this has {used}.{whys[0]}"
-            )
-        names, values, remarks = zip(*(each.counted(name, keep) for name, each in chosen), strict=True)
-        inputs, outputs = checked_rows(
-            np.column_stack(values[:-1]), values[-1], list(map(quoted, names[:-1]))
-        )
-        notes = list(chain(*remarks))
-        notes += [
+        return [
             f"In {quoted(name)}, {exact(each[0])} is read as a number." for name, each in suspects.items()
         ]
-        if y in features:
-            notes.append(f"{quoted(names[-1])} is both x and y, so the fit is perfect and says nothing.")
-        elif not np.ptp(outputs):
-            notes.append(
-                f"{quoted(names[-1])} is constant (always {outputs[0]:g}), so the best line is flat."
-            )
-        dataset = Dataset(inputs, outputs, names[:-1], names[-1])
-        return Selection(dataset, used, self.rows - used, dropped, tuple(dict.fromkeys(notes)))
 
-    def _dropped(self, row: int, chosen: list[tuple[str, Figures | Moments]]) -> Dropped:
+    def _dropped(self, row: int, chosen: list[tuple[str, Numbers]]) -> Dropped:
         name, numbers = next((pair for pair in chosen if not np.isfinite(pair[1].values[row])), chosen[0])
+        text, why = self._row(row)[name], "it is not a date that can be read"
         reasons = {"the row has too many or too few cells to tell which is which": self._source.shifted}
-        text, otherwise = self._row(row)[name], "it is not a date that can be read"
         if isinstance(numbers, Figures):
-            reasons, otherwise = reasons | numbers.refused, "it is not a number"
-        why = next(
-            (why for why, where in reasons.items() if where[row]), otherwise if text else "it is empty"
-        )
+            reasons, why = reasons | numbers.refused, "it is not a number"
+        why = next((each for each, where in reasons.items() if where[row]), why if text else "it is empty")
         return Dropped(int(self._source.grid.lines[self._source.rows[row]]), name, text[:200], why)
 
 
@@ -213,9 +211,8 @@ def _positive(name: str, labels: tuple[str, ...], wanted: str | None) -> int:
         has = f"only {listed(labels)}" if labels else "none"
         raise InputError(f"Classifying needs two different labels, but {name} has {has}.")
     if wanted is None and len(labels) > 2:
-        raise InputError(
-            f"{name} has {len(labels):,} classes: {listed(labels)}. Which is to be set against the rest?"
-        )
+        has = f"{name} has {len(labels):,} classes: {listed(labels)}"
+        raise InputError(f"{has}. Which is to be set against the rest?")
     *meanings, meaning = map(_meaning, [*labels, labels[-1] if wanted is None else str(wanted)])
     if meaning not in meanings:
         raise InputError(f"{name} has no class {quoted(str(wanted))}. It has {listed(labels)}.")

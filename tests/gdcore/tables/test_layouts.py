@@ -92,6 +92,10 @@ SAVED = {
     .replace("D", "#abcdef"),
     "mixed line ends": CLEAN.replace("\n", "\r\n", 2).replace("\n4", "\r4"),
     "a cell that starts with a line break": NAMED.replace("B", '"\nbig, old"'),
+    "sideways with equals signs": "size = 1.5, 2.25, 4, 7.5, 9\ncost = 1200.5, -3.25, 14, 8.75, 30\n",
+    "sideways with colons": "size: 1.5 2.25 4 7.5 9\ncost: 1200.5 -3.25 14 8.75 30\n",
+    "comment with a date above tabs and units": "# made 2024-01-05\n"
+    + NAMED.replace("A,", ",m2,USD\nA,").replace(",", "\t"),
     "sideways": "size\t1.5\t2.25\t4\t7.5\t9\ncost\t1200.5\t-3.25\t14\t8.75\t30\n",
 }
 
@@ -255,6 +259,38 @@ def test_arff_keeps_its_names_and_line_numbers(separator):
     selection = table.select(["size"], "the cost")
     assert table.names == ("name", "size", "the cost", "sold")
     assert (selection.dataset.y.tolist(), selection.dropped[0].line) == ([30, 14], 11)
+
+
+@pytest.mark.parametrize("gap", ["{},,", "{},5,", "{},NA,NA"])
+@pytest.mark.parametrize("count", [12, 600])
+def test_a_header_is_kept_however_many_rows_of_gaps_follow_it(gap, count):
+    gaps = "".join(gap.format(f"firm {i}") + "\n" for i in range(count))
+    selection = read_table(NAMED.replace("A,", gaps + "A,")).select(["size"], "cost")
+    assert (selection.dataset.y.tolist(), selection.rows_dropped) == (Y, count)
+
+
+def test_a_row_of_excuses_below_a_row_of_gaps_starts_no_second_table():
+    selection = read_table(NAMED.replace("D,", "Ann,,\nBo,absent,sick\nD,")).select(["size"], "cost")
+    assert (selection.dataset.y.tolist(), selection.rows_dropped) == (Y, 2)
+
+
+def test_tabs_separate_although_every_name_has_two_words():
+    text = "city\tx\ty\nSan Jose\t1\t5\nNew York\t2\t7\nLas Vegas\t4\t8\nData collected in 2024\n"
+    assert read_table(text).select(["x"], "y").dataset.y.tolist() == [5, 7, 8]
+
+
+@pytest.mark.parametrize(
+    "lines", [["land,2015,2016"], ["# 7,8,9"], ["", "Part 2", "land,2015,2016"], ["---,---,---"]]
+)
+def test_figures_that_are_no_data_are_not_fitted_in_the_middle_of_a_long_file(lines):
+    rows = [f"p,{i}.5,{2 * i}" for i in range(3000)]
+    table = read_table("\n".join(["land,2015,2016", *rows[:1500], *lines, *rows[1500:]]))
+    assert table.select(["2015"], "2016").dataset.y.tolist() == list(range(0, 6000, 2))
+
+
+def test_letters_after_megabytes_of_ascii_are_read_as_utf_8():
+    content = ("x,kind\n" + "1.000000001,plain\n" * 250_000 + "2,café\n").encode()
+    assert read_table(content).classes("kind") == ("café", "plain")
 
 
 def test_a_last_row_that_is_a_sum_by_chance_is_kept():

@@ -74,7 +74,8 @@ def test_no_digit_is_lost(values):
 @pytest.mark.parametrize(
     "cell",
     ["", "NA", "n/a", "NaN", "null", "?", "-", "..", "***", "#N/A", "#DIV/0!", "inf", "1e999", "not taken",
-     "about 12", "<5", "1.2.3", "3-4", "(5", "--5", "12.5¹", "1½", "12 lb", "50%", "1O", "=1+1", "0x1F", "\x01"],
+     "about 12", "<5", "1.2.3", "3-4", "(5", "--5", "12.5¹", "1½", "12 lb", "50%", "1O", "=1+1", "0x1F", "2024_01",
+     "\x01"],
 )  # fmt: skip
 @pytest.mark.parametrize("row", [0, 2, 4])
 def test_a_cell_that_is_no_plain_number_drops_its_row_and_is_named(cell, row):
@@ -95,6 +96,22 @@ def test_a_minority_unit_or_currency_is_dropped_and_counted(cells):
     selection = table_of(cells).select(["v"], "y")
     assert (selection.dataset.x[:, 0].tolist(), selection.rows_dropped) == ([5, 6], 1)
     assert "unit differs" in selection.dropped[0].why
+
+
+def test_a_fraction_among_percentages_is_dropped_and_counted():
+    selection = table_of(["10%", "20%", "0.5"]).select(["v"], "y")
+    assert (selection.dataset.x[:, 0].tolist(), selection.rows_dropped) == ([10, 20], 1)
+
+
+def test_plain_numbers_are_rounded_as_python_rounds_them():
+    cells = [
+        "0.1",
+        "9007199254740993",
+        "1.00000000000000011102230246251565404236316680908203126",
+        "007",
+        "5.",
+    ]
+    assert read(cells) == list(map(float, cells))
 
 
 def test_metres_are_not_millions():
@@ -191,6 +208,7 @@ def test_a_code_for_missing_that_the_file_declares_is_dropped():
         ["2024年3月1日", "2024年1月5日", "2024-Jan-19"],
         ["2024-03-01T02:00:00+02:00", "2024-01-05T00:00:00Z", "2024-01-18 18:30:00-05:30"],
         ["3/1/2024 12:00 AM", "1/5/2024 0:00", "1/19/2024 12:00:00 am"],
+        ["2024/03/01 1:00:00 AM GMT+1", "2024/01/05 5:30:00 AM GMT+5:30", "2024/01/18 7:00:00 PM GMT-5"],
         ["20240301", "20240105", "20240119"],
         ["45352", "45296", "45310"],
     ],
