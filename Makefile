@@ -19,7 +19,7 @@ lint: .venv/installed-dev node_modules
 	$(BIN)/mypy
 	PYTHONPATH=. $(BIN)/lint-imports --no-cache
 	npx eslint .
-	npx prettier --check "gdview/player/web/*.{js,ts}"
+	npx prettier --check "gdview/**/*.{js,mjs,ts}"
 	npx tsc
 
 check-wheels: .venv/installed

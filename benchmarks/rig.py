@@ -1,5 +1,6 @@
 """A server on a free loopback port, and a Chromium to point at it. The browser tests use these too."""
 
+import gzip
 import os
 import shutil
 import socket
@@ -10,8 +11,11 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from http.client import HTTPConnection
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 from playwright.sync_api import Browser, Playwright
 
@@ -53,6 +57,47 @@ def serve(
         finally:
             process.terminate()
             process.wait(30)
+
+
+class StaticHost(SimpleHTTPRequestHandler):
+    """As GitHub Pages serves: text and WebAssembly gzipped, ten minutes of caching, and no special headers."""
+
+    protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+    def do_GET(self) -> None:
+        path = Path(self.translate_path(self.path))
+        if path.suffix not in {".js", ".mjs", ".css", ".json", ".wasm"} or not path.is_file():
+            super().do_GET()
+            return
+        self.send_response(200)
+        self.send_header("Content-Type", self.guess_type(path))
+        self.send_header("Content-Encoding", "gzip")
+        self.send_header("Content-Length", str(len(_gzipped(path))))
+        self.end_headers()
+        self.wfile.write(_gzipped(path))
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "max-age=600")
+        super().end_headers()
+
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+@cache
+def _gzipped(path: Path) -> bytes:
+    return gzip.compress(path.read_bytes(), 6)
+
+
+@contextmanager
+def host(folder: Path) -> Iterator[Server]:
+    """Serve static files on a free loopback port."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(StaticHost, directory=folder)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield Server(server.server_port, os.getpid(), Path(os.devnull))
+        finally:
+            server.shutdown()
 
 
 def _healthy(port: int) -> bool:

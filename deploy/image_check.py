@@ -13,8 +13,8 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from gdview.ui.request import PAGES
 from benchmarks import rig
+from gdview.ui.request import PAGES
 
 CONTAINER = os.environ["GDLAB_CONTAINER"]
 IMAGE = json.loads(subprocess.check_output(["buildah", "inspect", CONTAINER]))["Docker"]["config"]

@@ -1,6 +1,5 @@
 """What a caller asks for: one run, several runs, or a rate."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -31,14 +30,12 @@ def sweep(
     *,
     keep: ArrayLike | None = None,
     record: bool = False,
-    watch: Callable[[int], None] | None = None,
     **options: Any,
 ) -> list[Run]:
     """One run per rate, from one `start` (d,) or from one each (runs, d). All see the same batches.
 
     The options are `optimizer`, `schedule`, `clip`, `batch_size`, `shuffle` and `seed`. `keep` lists the steps
     to record, and defaults to all; the first and the last are always kept. `record` fills each run's `details`.
-    Without it, `watch` is called with each recorded step as the loop reaches it.
     """
     request = Sweep.checked(problem, start, rates, steps, **options)
     kept = _kept_steps(request.method.steps, keep)
@@ -48,7 +45,7 @@ def sweep(
         paths, details = recording.record_details(request, noted)
         details = {name: values[noted.searchsorted(kept)] for name, values in details.items()}
     else:
-        paths, details = recording.record(request, noted, watch), {}
+        paths, details = recording.record(request, noted), {}
     judge, shown = Judge(paths), paths.at(kept)
     return [
         Run(

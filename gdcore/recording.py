@@ -18,6 +18,9 @@ DETAILS_WEIGHT = 30
 GROUP = 2_000_000
 #: Is told each sweep's effort before it runs. A server uses this to make slow work wait, or to drop it by raising.
 before_work: ContextVar[Callable[[int], None]] = ContextVar("before_work", default=lambda effort: None)
+#: If set, is told the step and the number of steps each time that about REPORT_EVERY of effort has been spent.
+progress: ContextVar[Callable[[int, int], None] | None] = ContextVar("progress", default=None)
+REPORT_EVERY = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,14 +69,12 @@ class Paths:
 
 
 @np.errstate(all="ignore")
-def record(sweep: Sweep, steps: Indices, watch: Callable[[int], None] | None = None) -> Paths:
+def record(sweep: Sweep, steps: Indices) -> Paths:
     sweep.check_work(len(steps) * sweep.starts.size)
     before_work.get()(sweep.effort)
     params = np.empty((len(steps), *sweep.starts.shape))
     for row, update in enumerate(compress(_updates(sweep), _wanted(steps))):
         params[row] = update.params
-        if watch:
-            watch(int(steps[row]))
     return Paths(sweep, steps, params)
 
 
@@ -133,7 +134,16 @@ def thinned(steps: int, most: int) -> Indices:
 def _updates(sweep: Sweep) -> Iterator[Update]:
     # A rate for each parameter, because arrays of one shape multiply quicker than ones that broadcast.
     rates = np.repeat(sweep.rates[:, None], sweep.problem.size, axis=1)
-    return updates(sweep.problem, sweep.method, sweep.starts, rates)
+    stream, report = updates(sweep.problem, sweep.method, sweep.starts, rates), progress.get()
+    return _reported(stream, sweep, report) if report and sweep.effort > REPORT_EVERY else stream
+
+
+def _reported(stream: Iterator[Update], sweep: Sweep, report: Callable[[int, int], None]) -> Iterator[Update]:
+    every = max(1, sweep.method.steps * REPORT_EVERY // sweep.effort)
+    for step, update in enumerate(stream):
+        if step % every == 0:
+            report(step, sweep.method.steps)
+        yield update
 
 
 def _wanted(steps: Indices) -> list[int]:

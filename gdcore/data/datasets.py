@@ -9,6 +9,7 @@ from typing import Literal, Self
 import numpy as np
 
 from gdcore.arrays import Array
+from gdcore.data import bundled
 from gdcore.errors import check_choice, check_number, check_whole
 from gdcore.problems.least_squares import LeastSquares
 from gdcore.problems.logistic import Logistic
@@ -123,9 +124,7 @@ class Dataset:
 @cache
 def diabetes(feature: str = "bmi") -> Dataset:
     """442 patients, in original units (Efron, Hastie, Johnstone and Tibshirani, 2004)."""
-    from sklearn.datasets import load_diabetes
-
-    x, y = load_diabetes(return_X_y=True, scaled=False)
+    x, y = bundled.load("diabetes")
     column = list(DIABETES_FEATURES).index(feature)
     return Dataset(x[:, [column]], y, (DIABETES_FEATURES[feature],), "progression")
 
@@ -156,14 +155,14 @@ def years() -> Dataset:
 
 def breast_cancer(features: Sequence[str] = ("mean_radius",)) -> Dataset:
     """569 breast masses, measured from images of cell nuclei (Wolberg, Mangasarian and Street, 1995)."""
-    x, names, target = _columns("load_breast_cancer", BREAST_CANCER_FEATURES, features)
+    x, names, target = _columns("breast_cancer", BREAST_CANCER_FEATURES, features)
     return Dataset(x, 1.0 - target, names, "diagnosis", classes=("benign", "malignant"))
 
 
 def iris(features: Sequence[str] = ("petal_length",), positive: str = "virginica") -> Dataset:
     """150 flowers (Fisher, 1936), one species against the other two. Either petal measure sets setosa apart."""
     check_choice("The species", positive, IRIS_SPECIES)
-    x, names, target = _columns("load_iris", IRIS_FEATURES, features)
+    x, names, target = _columns("iris", IRIS_FEATURES, features)
     y = (target == IRIS_SPECIES.index(positive)).astype(float)
     return Dataset(x, y, names, "species", classes=(f"not {positive}", positive))
 
@@ -182,39 +181,33 @@ def blobs(size: int, overlap: float, features: int, seed: int) -> Dataset:
 
 
 def moons(seed: int = 0) -> Dataset:
-    """Two interleaved half circles, which no straight line separates."""
-    from sklearn.datasets import make_moons
-
-    x, y = make_moons(SHAPE_ROWS, noise=0.1, random_state=seeded(seed))
-    return _shapes(x, y, ("upper moon", "lower moon"))
+    """Two interleaved half circles, which no straight line separates. The numbers are those of scikit-learn's."""
+    upper = _arc(np.linspace(0, np.pi, SHAPE_ROWS // 2))
+    return _shapes(upper, 1 - upper - [0, 0.5], 0.1, seed, ("upper moon", "lower moon"))
 
 
 def circles(seed: int = 0) -> Dataset:
     """One ring inside another."""
-    from sklearn.datasets import make_circles
-
-    x, y = make_circles(SHAPE_ROWS, noise=0.08, factor=0.4, random_state=seeded(seed))
-    return _shapes(x, y, ("outer ring", "inner ring"))
+    outer = _arc(np.linspace(0, 2 * np.pi, SHAPE_ROWS // 2, endpoint=False))
+    return _shapes(outer, 0.4 * outer, 0.08, seed, ("outer ring", "inner ring"))
 
 
-def _shapes(x: Array, y: Array, classes: tuple[str, str]) -> Dataset:
+def _arc(angles: Array) -> Array:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _shapes(first: Array, second: Array, noise: float, seed: int, classes: tuple[str, str]) -> Dataset:
     """The units are arbitrary, so they are chosen as initial weights assume: mean 0 and variance 1."""
-    return Dataset(
-        (x - x.mean(axis=0)) / x.std(axis=0), y.astype(float), ("x1", "x2"), "class", classes=classes
-    )
+    random = seeded(seed)
+    order = random.permutation(SHAPE_ROWS)
+    x = np.vstack([first, second])[order] + random.normal(scale=noise, size=(SHAPE_ROWS, 2))
+    y = (order >= len(first)).astype(float)
+    return Dataset((x - x.mean(axis=0)) / x.std(axis=0), y, ("x1", "x2"), "class", classes=classes)
 
 
-def _columns(loader: str, known: dict[str, str], keys: Sequence[str]) -> tuple[Array, tuple[str, ...], Array]:
+def _columns(name: str, known: dict[str, str], keys: Sequence[str]) -> tuple[Array, tuple[str, ...], Array]:
     keys = [keys] if isinstance(keys, str) else keys
     for key in keys:
         check_choice("A feature", key, known)
-    x, target = _loaded(loader)
+    x, target = bundled.load(name)
     return x[:, [list(known).index(key) for key in keys]], tuple(known[key] for key in keys), target
-
-
-@cache
-def _loaded(loader: str) -> tuple[Array, Array]:
-    import sklearn.datasets
-
-    x, target = getattr(sklearn.datasets, loader)(return_X_y=True)
-    return x, target

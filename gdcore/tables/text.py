@@ -2,8 +2,6 @@
 
 import re
 
-import chardet
-
 from gdcore.errors import InputError
 
 #: A table has few words to go by, and each further code page garbles more Western files.
@@ -16,6 +14,8 @@ _ARFF_STRING = re.compile(r"""(?<![^\s,])(['"])((?:(?!\1)[^\\\n]|\\.)*+)\1""")
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str | None]:
     """The text, and the encoding that it was read by."""
+    import chardet  # here, so that the static site fetches it only for a file
+
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=_BYTES_EXAMINED)
     encoding = encoding or ("utf-8" if found["encoding"] == "ascii" else found["encoding"])
     try:

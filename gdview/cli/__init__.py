@@ -25,6 +25,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "-o", "--output", type=Path, default=Path("lesson.html"), help="default: lesson.html"
     )
     exporting.set_defaults(run=export)
+    publishing = commands.add_parser("site", help="write the whole course as static files")
+    publishing.add_argument(
+        "-o", "--output", type=Path, default=Path("site"), metavar="DIR", help="default: site"
+    )
+    publishing.set_defaults(run=site)
     args = parser.parse_args(arguments)
     try:
         args.run(args)
@@ -36,6 +41,15 @@ def export(args: argparse.Namespace) -> None:
     from gdview.player.offline import offline_page, settings_at
 
     args.output.write_text(offline_page(settings_at(args.link)), encoding="utf-8")
+
+
+def site(args: argparse.Namespace) -> None:
+    from gdview.hosts.site.build import build
+
+    build(args.output, say=lambda words: print(f"{words}…", file=sys.stderr))
+    print(
+        f"Wrote {args.output}. Put that folder on any web host, or try it: python -m http.server -d {args.output}"
+    )
 
 
 def serve(args: argparse.Namespace) -> None:

@@ -17,6 +17,7 @@ from gdcore.analysis.rates import TRIAL_STEPS
 from gdcore.data.datasets import Dataset, Scaling
 from gdcore.numerals import brief, counted, rounded_down, upper_bound
 from gdcore.optimizers import Plain
+from gdcore.recording import progress
 from gdcore.sweeps import MAX_STEPS, Sweep, most_steps
 from gdcore.tables import MAX_BYTES, Hints, Selection, Table, read_table
 from gdcore.tables.wording import printable
@@ -167,9 +168,11 @@ def _progress() -> Iterator[Callable[[str], None]]:
         if sys.stderr.isatty():
             print(f"\r{doing:<40}\r", end="", file=sys.stderr, flush=True)
 
+    token = progress.set(lambda step, steps: show(f"Step {step:,} of {steps:,}"))
     try:
         yield show
     finally:
+        progress.reset(token)
         show("")
 
 
@@ -213,11 +216,7 @@ def _descend(
                 needed = 2 * needed + 100
         steps = int(np.clip(needed, 1, most_steps(problem)))
 
-    def watch(step: int) -> None:
-        if step % (steps // 100 + 1) == 0:
-            show(f"Step {step:,} of {steps:,}")
-
-    return descend(problem, start, rate, steps, watch=watch)
+    return descend(problem, start, rate, steps)
 
 
 def _logistic_rate(data: Dataset, problem: Logistic) -> float:

@@ -11,7 +11,7 @@ from gdcore.arrays import Array
 from gdcore.numerals import brief, rounded
 from gdcore.recording import thinned
 from gdcore.sweeps import MAX_STEPS
-from gdview.lessons.line_fit import CAPTION, Fit, FitSwitches, Line
+from gdview.lessons.line_fit import CAPTION, EXACT, Fit, FitSwitches, Line
 from gdview.scene import panels
 from gdview.scene.records import Axis, Board, Card, Dials, Ladder, Lesson, Mark, Scenery, Track
 from gdview.scene.tracks import MOST_FRAMES, ladder, tracks_of
@@ -69,7 +69,7 @@ def comparison(settings: LineSettings, run: Run) -> list[list[str]]:
     """Whose answer, in which units, then w, b and the loss."""
     fit = settings.line.fit()
     standard = settings.line.source.fit("standardised", settings.line.half).data
-    answers = {f"Descent, step {run.steps[-1]:,}": run.params[-1], "scikit-learn, exact": fit.reference}
+    answers = {f"Descent, step {run.steps[-1]:,}": run.params[-1], EXACT: fit.reference}
     original = {who: fit.data.in_original_units(params) for who, params in answers.items()}
     return [
         [who, units, *map(_precise, [*convert(original[who]), fit.problem.loss(answers[who])])]

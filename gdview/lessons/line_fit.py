@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -32,6 +33,9 @@ DATA_SETS = {
     "synthetic": "Synthetic",
     "years": "Years (made up)",
 }
+#: Where it is installed, scikit-learn gives a second opinion. The static site has only the engine's own answer.
+HAS_SKLEARN = find_spec("sklearn") is not None
+EXACT = "scikit-learn, exact" if HAS_SKLEARN else "Exact"
 CAPTION = "w {x}   b {y}   loss {loss}"
 
 Start = Annotated[
@@ -125,8 +129,7 @@ class Fit:
 
     @lazy
     def reference(self) -> Array:
-        """scikit-learn's answer."""
-        return self.data.reference_fit()
+        return self.data.reference_fit() if HAS_SKLEARN else self.problem.minimum
 
     def best_rate(self, start: Array) -> float:
         """However many steps it takes, which the closed form does not mind."""

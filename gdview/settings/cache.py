@@ -1,6 +1,7 @@
 """Remembering things within a fixed number of bytes. Every bound on the server's memory is here."""
 
 import math
+import sys
 from collections.abc import Callable, Hashable
 from functools import wraps
 from threading import Lock
@@ -19,6 +20,9 @@ class Store:
 
     def __init__(self, megabytes: int, minutes: float = math.inf) -> None:
         most = megabytes << 20
+        minutes = (
+            math.inf if sys.platform == "emscripten" else minutes
+        )  # a browser's one visitor is always there
         self._values: TTLCache[Any, Any] = TTLCache(
             most, 60 * minutes, getsizeof=lambda v: min(_size(v), most)
         )

@@ -106,7 +106,7 @@ class Settings(Record):
     def most(self, track: int) -> dict[str, int]:
         """The page's limits on what a remedy may ask for."""
         rules = self.link_fields()["steps"].metadata if "steps" in self.link_fields() else []
-        return {"steps": rule.le for rule in rules if hasattr(rule, "le")}
+        return next(({"steps": rule.le} for rule in rules if hasattr(rule, "le")), {})
 
     def edit_for(self, remedy: Remedy, track: int) -> dict[str, object]:
         """The edit that makes a remedy's changes, apart from its rate."""

@@ -169,7 +169,7 @@ def test_verdicts_agree_with_what_a_far_longer_run_does(radius):
         left = np.linalg.norm(long.params - radius.minimum, axis=1) / np.linalg.norm(radius.minimum)
         assert (run.verdict.kind == "converged") == (left[100:].max() <= 1e-3)
         assert (run.verdict.kind == "oscillating") == (left[-50:].max() > max(0.9 * left[50:100].min(), 1e-3))
-        assert len(run.verdict.reason) <= 60
+        assert len(run.verdict.reason) <= 105
 
 
 def test_what_is_kept_does_not_change_a_verdict(radius):

@@ -111,7 +111,7 @@ def test_each_case_earns_its_name(case):
     assert sum(run.verdict.heading == case.title() for run in runs) >= (8 if case == "exploding" else 10)
     low, high = {"vanishing": (0, 1e-12), "healthy": (0.1, 10), "exploding": (100, np.inf)}[case]
     assert all(low < run.problem.flow(run.params[0]).gain < high for run in runs)
-    assert max(len(run.verdict.reason) for run in runs) <= 62
+    assert max(len(run.verdict.reason) for run in runs) <= 105
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -81,7 +81,7 @@ def test_verdicts_agree_with_the_known_minima(landscape, key, known_minima):
     rates = (landscape.rate if key in {"plain", "momentum"} else 0.1) * 10 ** random.uniform(-2, 1.5, 30)
     for run in sweep(landscape.problem, starts, rates, 150, optimizer=OPTIMIZERS[key]()):
         verdict = run.verdict
-        assert len(verdict.reason) <= 64
+        assert len(verdict.reason) <= 105
         assert len(verdict.heading.split()) <= 4
         assert not re.search(r"\b(nan|inf)\b|e308|undefined", verdict.reason)
         assert verdict.kind not in {"noisy", "undefined"}
@@ -167,7 +167,7 @@ def test_batch_noise_is_told_from_a_crawl_and_from_a_blow_up(seed):
 def test_each_optimizer_is_held_to_its_own_limit():
     below, at, above = sweep(VALLEY, [-5, -2], [0.6, 0.75, 0.76], 200, optimizer=Momentum(0.5))
     assert [run.verdict.kind for run in (below, at, above)] == ["converged", "oscillating", "diverged"]
-    assert "limit is 0.75" in above.verdict.reason
+    assert "limit, 0.75" in above.verdict.reason
     assert "limit" not in descend(VALLEY, [-5, -2], 5, 30, optimizer=Adam()).verdict.message
 
 

@@ -3,19 +3,20 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from gdview.hosts.markup import HOSTS
 from gdview.hosts.streamlit import component, housekeeping
 from gdview.hosts.streamlit.render import Streamlit
 from gdview.ui.request import COURSE, PAGES, show
 from gdview.visit.tab import Tab
 from gdview.visit.visit import Visit
 
-ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
-STYLE = f"<style>{Path(__file__).with_name('page.css').read_text(encoding='utf-8')}</style>"
+ICON = (HOSTS / "icon.svg").read_text(encoding="utf-8")
+SHEETS = [(HOSTS / name).read_text(encoding="utf-8") for name in ("words.css", "streamlit/page.css")]
+STYLE = f"<style>{''.join(SHEETS)}</style>"
 
 
 def request(pages: Mapping[str, Callable[[Visit[Any]], None]]) -> None:

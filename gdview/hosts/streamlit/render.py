@@ -1,11 +1,8 @@
 """`gdview.ui`'s elements, as Streamlit's own."""
 
-import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
-from html import escape
 from typing import Any
 
 import streamlit as st
@@ -13,11 +10,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gdcore.numerals import counted
+from gdview.hosts import markup
 from gdview.hosts.streamlit import component
-from gdview.scene import glossary
 from gdview.settings.turns import Queues
 from gdview.ui.elements import (
-    EXPLAINED,
     HOST,
     Button,
     Delivery,
@@ -70,7 +66,7 @@ class Streamlit:
             case Text():
                 _text(element)
             case Table():
-                st.html(_table(element))
+                st.html(markup.table(element))
             case Field(submit=""):
                 _field(element)
             case Field():
@@ -130,53 +126,15 @@ class Streamlit:
 
 
 def _text(element: Text) -> None:
-    text, style, opening, closing = element
+    text, style = element.text, element.style
     if style == "markdown":
-        st.markdown(_explained(text, is_markdown=True), unsafe_allow_html=True)
+        st.markdown(markup.explained(text, is_markdown=True), unsafe_allow_html=True)
     elif style in {"caption", "code"}:
         (st.caption if style == "caption" else st.code)(text)
     elif style == "heading":
         st.header(text, anchor=False)
-    else:  # as HTML, since Markdown would act on a visitor's $, brackets and colons
-        words = _explained(text) if style in EXPLAINED else escape(text)
-        if style == "lead":
-            st.html(f'<div class="gd-lead"><h1>{escape(opening)}</h1> <span>{words}</span></div>')
-            return
-        words = f"<b>{escape(opening)}</b> {words} <em>{escape(closing)}</em>" if opening else words
-        role = ' role="alert"' if style == "complaint" else ""
-        width: Any = "content" if style in {"try", "task"} else "stretch"
-        st.html(f'<p class="gd-{style}"{role}>{words}</p>', width=width)
-
-
-@lru_cache(maxsize=512)
-def _explained(text: str, *, is_markdown: bool = False) -> str:
-    """HTML in which each term's first mention is marked for player/web/terms.js. Formulas and code are left alone."""
-    html, seen = "", set[str]()
-    for index, stretch in enumerate(re.split(r"(\$[^$]+\$|`[^`]+`)", text) if is_markdown else [text]):
-        for piece, meaning in [(stretch, "")] if index % 2 else glossary.parts(stretch, seen):
-            words = piece if is_markdown else escape(piece)
-            term = f'<span class="gd-term" tabindex="0" data-meaning="{escape(meaning)}">{words}</span>'
-            html += term if meaning else words
-    return html
-
-
-def _table(table: Table) -> str:
-    def cell(words: str, scope: str | None) -> str:
-        if scope and words:
-            return f'<th scope="{scope}">{escape(words)}</th>'
-        return f'<td class="gd-{"prose" if len(words) > 30 else "figure"}">{escape(words)}</td>'
-
-    lines = [[cell(words, "col") for words in table.head]]
-    lines += [
-        [cell(words, None if i or table.head[0] else "row") for i, words in enumerate(row)]
-        for row in table.rows
-    ]
-    body, name = (
-        "".join(f"<tr>{''.join(line)}</tr>" for line in lines),
-        escape(", ".join(filter(None, table.head))),
-    )
-    # It scrolls, and so must be able to take the focus.
-    return f'<div class="gd-table" role="group" aria-label="{name}" tabindex="0"><table>{body}</table></div>'
+    else:
+        st.html(markup.text(element), width="content" if style in {"try", "task"} else "stretch")
 
 
 def _field(field: Field) -> None:

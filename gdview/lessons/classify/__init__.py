@@ -12,6 +12,7 @@ from gdcore.numerals import brief
 from gdcore.recording import thinned
 from gdview.lessons.classify.scenery import scenery, surface
 from gdview.lessons.classify.settings import MOST_ROWS, Classes, ClassifySettings, Descent
+from gdview.lessons.line_fit import EXACT, HAS_SKLEARN
 from gdview.scene.records import Ladder, Lesson
 from gdview.scene.tracks import ladder, tracks_of
 from gdview.settings.cache import cached
@@ -61,7 +62,7 @@ def comparison(classes: Classes, runs: Sequence[Run]) -> list[list[str]]:
     problem = classes.task().problem
     answers = {f"Descent at {brief(run.rate)}": run.params[-1] for run in runs}
     if problem.minimum is not None:
-        answers["scikit-learn"] = classes.reference()
+        answers[EXACT] = classes.reference() if HAS_SKLEARN else problem.minimum
     return [
         [
             who,

@@ -109,9 +109,10 @@ export class Player {
   /**
    * @param {Scenery} scenery
    * @param {Motion} motion
+   * @returns {Promise<void>} once it is drawn
    */
   show(scenery, motion) {
-    this.#queue(() => {
+    return this.#queue(() => {
       const before = this.#motion;
       if (scenery !== this.#scenery) this.stage.setScenery(scenery);
       [this.#scenery, this.#motion] = [scenery, motion];
@@ -172,7 +173,7 @@ export class Player {
       await this.stage.arrange(this.switches.positions, present);
       present();
     };
-    this.#work = this.#work.then(run).catch(reportError);
+    return (this.#work = this.#work.then(run).catch(reportError));
   }
 
   /** @param {Track[]} tracks */
@@ -223,6 +224,7 @@ export class Player {
     this.transport.draw(this.#scenery.clock);
     this.#describe(this.#scenery.clock);
     this.menu.onFrame?.();
+    this.#node.dataset.live = String(Boolean(this.#motion?.live));
     this.#node.dataset.step = String(step);
     this.#node.dataset.rates = this.#tracks.map((track) => track.rate).join(",");
   }

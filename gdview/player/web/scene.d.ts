@@ -134,6 +134,8 @@ export interface Ladder {
 export interface Motion {
   replays: number;
   borrowed?: boolean;
+  /** Whether it came from a Python that answers edits. */
+  live?: boolean;
   presentable: boolean;
   present: boolean;
   link: Record<string, string> | null;

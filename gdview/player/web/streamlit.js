@@ -1,12 +1,10 @@
 /**
  * The player inside Streamlit. Its components come and go as Streamlit pleases, so all state is in this module.
- * @import {Player} from "./player.js"
- * @import {Ladder} from "./scene.js"
  * @typedef {{data: any, parentElement: HTMLElement, setStateValue: Function}} Component
  */
 import { element } from "./dom.js";
+import { Session } from "./session.js";
 import { Tab } from "./tab.js";
-import { Receiver } from "./wire.js";
 
 const MOST_MEGABYTES = 50; // .streamlit/config.toml's maxUploadSize
 
@@ -26,19 +24,7 @@ let listener;
 let announce;
 /** @type {Promise<Tab>} */
 const ready = new Promise((resolve) => (announce = resolve));
-const receivers = { picture: new Receiver(), rest: new Receiver() };
-/** The player, and the page whose settings it edits. @type {{player: Player, page: string} | undefined} */
-let live;
-let shownScenery = "";
-/** @type {{scenery: string, spec: Ladder} | undefined} */
-let ladder;
-/** @type {Element | null} */
-let focused = null;
-
-/** The player takes whatever height of the window the page's opening lines leave. */
-const leads = new ResizeObserver(([{ contentRect }]) =>
-  live?.player.root.style.setProperty("--above", `${Math.ceil(contentRect.height)}px + 3.35rem`),
-);
+const session = Promise.all([ready, loading]).then(([tab, Player]) => new Session(tab, Player));
 
 /** @param {Component} component */
 export function listen(component) {
@@ -50,8 +36,6 @@ export function listen(component) {
   watchConnection(tab);
   shareTheme(tab);
   for (const type of ["change", "drop"]) addEventListener(type, explainLargeFile, true);
-  addEventListener("focusin", () => (focused = document.activeElement));
-  addEventListener("pointerdown", () => (focused = null), true);
   addEventListener("click", closeSidebar);
   addEventListener("keydown", pressShortcut);
   announce(tab);
@@ -59,57 +43,12 @@ export function listen(component) {
 
 /** @param {Component} component */
 export async function picture({ data, parentElement }) {
-  const [tab, Player] = await Promise.all([ready, loading]);
-  const { reply, parts } = receivers.picture.open(data);
-  const isCurrent = tab.acknowledge(reply) && reply.page === tab.page;
-  if (isCurrent && !parts) tab.send({ resend: true });
-  if (isCurrent) tab.showAddress(reply);
-  if (isCurrent && parts) {
-    const [page, was] = [reply.edits, live];
-    if (!live || live.page !== page)
-      live = {
-        page,
-        player: new Player(
-          (edit) => tab.send({ page, edit }),
-          (command) => tab.send({ command }),
-        ),
-      };
-    if (was !== live) was?.player.destroy();
-    live.player.show(parts.scenery, parts.motion);
-    shownScenery = reply.scenery;
-    showLadder();
-  }
-  if (live && live.page === reply.edits && parentElement.isConnected) attach(live.player, parentElement);
+  (await session).picture(data, parentElement, document.querySelector(".st-key-lead"));
 }
 
-/** What can wait until the picture has gone: the slider's ladder, and what the tab keeps. @param {Component} component */
+/** @param {Component} component */
 export async function rest({ data }) {
-  const [tab] = await Promise.all([ready, loading]);
-  const { reply, parts } = receivers.rest.open(data);
-  const isCurrent = tab.acknowledge(reply);
-  if (isCurrent) tab.keep(reply);
-  tab.take(reply);
-  if (!isCurrent) return;
-  if (!parts) return tab.send({ resend: true });
-  ladder = { scenery: reply.scenery, spec: parts.ladder };
-  showLadder();
-}
-
-/** The picture and the ladder arrive in either order. */
-function showLadder() {
-  live?.player.setLadder(ladder?.scenery === shownScenery ? ladder.spec : undefined);
-}
-
-/**
- * @param {Player} player
- * @param {HTMLElement} parent
- */
-function attach({ root }, parent) {
-  if (parent.contains(root)) return;
-  parent.append(root);
-  if (focused instanceof HTMLElement && root.contains(focused)) focused.focus({ preventScroll: true });
-  leads.disconnect();
-  document.querySelectorAll(".st-key-lead").forEach((lead) => leads.observe(lead));
+  (await session).rest(data);
 }
 
 /** @param {Tab} tab */

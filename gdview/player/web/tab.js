@@ -52,8 +52,10 @@ export class Tab {
    * @param {string[]} pages the first is the front page
    * @param {URL} root the front page's address
    * @param {(messages: object[]) => void} post
+   * @param {string} ending of each page's path
    */
-  constructor(pages, root, post) {
+  constructor(pages, root, post, ending = "") {
+    this.ending = ending;
     this.pages = pages;
     this.#root = root;
     this.post = post;
@@ -62,12 +64,24 @@ export class Tab {
   }
 
   get page() {
-    const name = location.pathname.replace(/\/$/, "").split("/").pop() ?? "";
-    return this.pages.includes(name) && location.pathname !== this.#root.pathname ? name : this.pages[0];
+    const name = location.pathname.slice(this.#root.pathname.length).split("/")[0];
+    return this.pages.includes(name) ? name : this.pages[0];
+  }
+
+  /** What Python last asked the tab to keep. */
+  get kept() {
+    return JSON.parse(this.#shelf.items.get(KEPT) ?? "null");
+  }
+
+  /** Whether a page would open as it does for anyone. @param {string} page */
+  isUntouched(page) {
+    const { links = {}, behind = [] } = this.kept ?? {};
+    const isSettled = !this.#messages.some((message) => message.edit || message.open);
+    return isSettled && !Object.keys(links[page] ?? {}).length && !behind.includes(page);
   }
 
   /** @param {string} page */
-  pathOf = (page) => this.#root.pathname + (page === this.pages[0] ? "" : page);
+  pathOf = (page) => this.#root.pathname + (page === this.pages[0] ? "" : page + this.ending);
 
   /** @param {Record<string, unknown>} message */
   send(message) {
@@ -128,7 +142,6 @@ export class Tab {
   }
 
   #introduction() {
-    const kept = JSON.parse(this.#shelf.items.get(KEPT) ?? "null");
-    return { ...this.#address(), kept, held: this.#held(), resend: true };
+    return { ...this.#address(), kept: this.kept, held: this.#held(), resend: true };
   }
 }

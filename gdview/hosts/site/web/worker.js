@@ -1,0 +1,68 @@
+/** Python, in a worker. python.js is the other end, and start.py is what it runs. */
+
+const FOLDER = new URL("../../../python/", import.meta.url).href;
+const scope = /** @type {any} */ (self);
+
+/** The address of a blob that the page revokes when it has something newer. A busy worker can hear in no other way. */
+let ticket = "";
+
+/** A request that waits for its answer, as Python must. @param {string} url */
+function fetchNow(url) {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.responseType = "arraybuffer";
+  request.send();
+  if (request.status !== 200) throw new Error(`${url} gave ${request.status}`);
+  return request.response;
+}
+
+function isSuperseded() {
+  try {
+    return !fetchNow(ticket);
+  } catch {
+    return true;
+  }
+}
+
+/**
+ * @param {string} kind
+ * @param {any} content JSON, or Python's bytes
+ */
+function post(kind, content) {
+  if (typeof content === "string") return scope.postMessage({ kind, ...JSON.parse(content) });
+  const bytes = content.toJs();
+  scope.postMessage({ kind, content: bytes }, [bytes.buffer]);
+}
+
+/** prepare.py says how it is packed. */
+async function fetchLibrary() {
+  const { body } = await fetch(`${FOLDER}library.bin`);
+  const packed = new Uint8Array(await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+  const end = packed.indexOf(10);
+  return { ...JSON.parse(new TextDecoder().decode(packed.subarray(0, end))), contents: packed.subarray(end + 1) };
+}
+
+async function start() {
+  const loading = import(`${FOLDER}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL: FOLDER }));
+  const [python, { late, files, contents }] = await Promise.all([loading, fetchLibrary()]);
+  let at = 0;
+  for (const [name, size] of files) {
+    python.FS.mkdirTree(`/library/${name}`.replace(/\/[^/]*$/, ""));
+    python.FS.writeFile(`/library/${name}`, contents.subarray(at, (at += size)), { canOwn: true });
+  }
+  python.pyimport("sys").path.insert(0, "/library");
+  const fetchPackage = (/** @type {string} */ name) => fetchNow(`${FOLDER}${name}.zip`);
+  return python.pyimport("gdview.hosts.site.start").start(late, fetchPackage, post, isSuperseded);
+}
+
+const started = start();
+scope.onmessage = async (/** @type {MessageEvent} */ { data }) => {
+  try {
+    const request = await started;
+    ticket = data.ticket;
+    request(data.page, data.query, JSON.stringify(data.inputs), data.files);
+    scope.postMessage({ kind: "done" });
+  } catch (error) {
+    scope.postMessage({ kind: "failed", content: String(error) });
+  }
+};
