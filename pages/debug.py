@@ -3,6 +3,7 @@ from gdcore.checking.slips import SLIPS, lines
 from gdview import ui
 from gdview.lessons.debug import EXAMPLE, MOST_ROWS, TITLES, DebugSettings, understood
 from gdview.ui import debugging
+from gdview.visit.visit import Replayed
 
 RIGHT_LOOP = """w, b = 0.0, 0.0
 for step in range(steps):
@@ -31,8 +32,10 @@ def show(here: ui.Visit[DebugSettings]) -> None:
 
 def choose_a_slip(here: ui.Visit[DebugSettings]) -> None:
     slip = here.settings.slip
-    with debugging.frame(here, "Choose a common mistake, and watch it beside a right loop.", {"Check my own loop": "paste"}):
-        ui.choice(here, "slip", TITLES)
+    with debugging.frame(
+        here, "Choose a common mistake, and watch it beside a right loop.", {"Check my own loop": "paste"}
+    ):
+        ui.choice(here, "slip", TITLES, edit=lambda code: Replayed(slip=code))
         debugging.code(*lines(slip, EXAMPLE.problem))
     with ui.group("sidebar"):
         ui.number(here, "steps", step=20)
@@ -66,4 +69,7 @@ def diagnose(here: ui.Visit[DebugSettings], run: CheckedRun) -> None:
     ui.heading("What was read")
     head = ["Step", "Your w", "Your b", "Your loss", "Right w", "Right b"]
     ui.table(head, understood(here.settings, run))
-    ui.text(f"At most {MOST_ROWS} rows are kept, the first ones among them. They are in this page’s link.", "caption")
+    ui.text(
+        f"At most {MOST_ROWS} rows are kept, the first ones among them. They are in this page’s link.",
+        "caption",
+    )

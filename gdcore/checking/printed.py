@@ -32,7 +32,9 @@ LABELLED = re.compile(
     re.VERBOSE,
 )
 #: What numpy and torch print around a number.
-WRAPPING = re.compile(r"(?:np\.\w+|tensor|array)\(|,? ?(?:requires_grad|grad_fn|dtype)=[\w.<>]+|parameter containing:")
+WRAPPING = re.compile(
+    r"(?:np\.\w+|tensor|array)\(|,? ?(?:requires_grad|grad_fn|dtype)=[\w.<>]+|parameter containing:"
+)
 COUNT_FIRST = re.compile(r"(?<![\d,])(\d[\d,]*+) (iteration|epoch|step)s?\b(?! *[:=]? *\d)")
 SEPARATORS = re.compile(r"[\s,;:|()\[\]]+")
 SUBSCRIPTS = str.maketrans("₀₁−", "01-")
@@ -85,7 +87,9 @@ class Printed:
 
 def read_printed(text: str) -> Printed:
     if len(text) > MAX_CHARACTERS:
-        raise InputError(f"That is more than {MAX_CHARACTERS:,} characters. Paste the first few hundred lines.")
+        raise InputError(
+            f"That is more than {MAX_CHARACTERS:,} characters. Paste the first few hundred lines."
+        )
     lines = [line for line in text.lower().translate(SUBSCRIPTS).splitlines() if len(line) <= LONGEST_LINE]
     lines = [WRAPPING.sub("", line) for line in lines]
     records, is_named = _labelled(lines), True
@@ -162,8 +166,12 @@ def _columns(lines: list[str]) -> tuple[list[dict[str, float]], bool]:
         is_counting = width > 2 and np.isfinite(table[:, 0]).all() and _can_be_steps(table[:, 0])
         header = ["step"] * bool(is_counting) + ["w", "b", "loss"] if width > 1 else ["loss"]  # type: ignore[assignment]
         if width > len(header):
-            raise InputError(f"There are {width} columns. Name them on a first line, such as “step w b loss”.")
-    return [{name: value for name, value in zip(header, row, strict=False) if name} for row in table], is_named
+            raise InputError(
+                f"There are {width} columns. Name them on a first line, such as “step w b loss”."
+            )
+    return [
+        {name: value for name, value in zip(header, row, strict=False) if name} for row in table
+    ], is_named
 
 
 def _can_be_steps(numbers: Array) -> bool:

@@ -1,6 +1,7 @@
 """Dates and times as people write them. dateutil reads each date, and the whole column settles their order."""
 
 import re
+from calendar import isleap
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -9,16 +10,19 @@ from typing import NamedTuple
 import numpy as np
 from dateutil import parser
 
-from gdcore.arrays import Array, Indices
+from gdcore.arrays import Array, Flags, Indices
 from gdcore.tables.figures import tidied
-from gdcore.tables.grid import Cells, decoded, distinct
-from gdcore.tables.hints import Hints, Question, ask
+from gdcore.tables.grid import Cells, decoded, distinct, has_digit
+from gdcore.tables.hints import Ambiguous, Hints, ask
 from gdcore.tables.wording import at_most, quoted
 
 DAY = 86_400
 MAX_DAYS = 100_000  # different ones in a column: dateutil takes seconds over these
+_IN_ISO_DATES = b"0123456789-:.T \0"
+_HALF_A_YEAR = 200 * DAY  # generously: rows of Jan 23 that are nearer than this go month by month
 _NO_YEAR = 4  # a leap year, for dates that have none
-_LAST_SHORT_YEAR = 2044
+_SHORT = 100  # added to a two-digit year until its century is known
+_LAST_SHORT_YEAR = 2044  # a run of two-digit years ends here at the latest
 _MONTHS = """january januar janvier enero gennaio janeiro januari, february februar février febrero febbraio
     fevereiro februari, march märz mrz mars marzo março maart, april avril abril aprile, may mai mayo maggio
     maio mei, june juni juin junio giugno junho, july juli juillet julio luglio julho, august août agosto
@@ -44,7 +48,7 @@ _SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
 _DATE = re.compile(r"\d{4}(/\d\d?){1,2}|\d\d?/(\d\d?/)?(\d{4}|\d\d?)|(\d{1,4}/)?[a-z]{3}(/\d{1,4}){0,2}")
 _TIME = re.compile(
     r"(?i)(?:^|T|[ ,]+(?:at )?)(\d{1,5}):([0-5]\d)(?::([0-6]\d))?(?:[.,](\d+))? ?(?:([ap])\.?m\.?)?"
-    r" ?(?:Z|UTC|GMT|[ECMPB]E?[SD]?T)?(?:([+-]\d\d):?(\d\d)?)?$"
+    r" ?(?:Z|UTC|GMT|[ECMPB]E?[SD]?T)?(?:([+-]\d\d?):?(\d\d)?)?$"
 )
 #: For each hint, the dates that may need it.
 _DOUBTFUL = {"day_first": r"\d\d?[-/.] ?\d\d?\b.*", "month_year": r"[^\W\d]+\W+\d\d"}
@@ -53,10 +57,30 @@ _CUSTOMARY = re.compile(r"\d+\.|\D+ \d")
 
 
 class Moments(NamedTuple):
-    seconds: Array  # since 1970 or, for times alone, since midnight; NaN where a cell holds none
+    values: Array  # seconds since 1970 or, for times alone, since midnight; NaN where a cell holds none
     kind: str  # "dates", "times", or without a year "days" or "months"
     day_first: bool | None = None
-    question: Question | None = None
+    question: Ambiguous | None = None
+
+    def counted(self, name: str, rows: Flags) -> tuple[str, Array, list[str]]:
+        """The name, numbers and note for a fit to these rows. Dates are counted from the earliest."""
+        seconds, how = self.values[rows], ""
+        if self.kind == "times":
+            return name, seconds / 3600, [f"{quoted(name)} holds times, which are counted in hours."]
+        moments, counts = seconds.astype("datetime64[s]"), (seconds - seconds.min()) / DAY
+        unit = f"days since {moments.min()}".replace("T", " ").removesuffix(" 00:00:00")
+        if self.kind != "dates":
+            months, days_in_year = self.kind == "months", 365 + isleap(moments[0].item().year)
+            counts = moments.astype("datetime64[M]").astype(float) if months else counts
+            # Rows in order but for a jump back, as from December to January, run on into the next year.
+            unrolled = np.unwrap(counts, period=12 if months else days_in_year)
+            rolls = (np.diff(counts) < 0).any() and (unrolled != counts).any() and is_ordered(unrolled)
+            counts = unrolled if rolls else counts
+            start = moments[counts.argmin()].item()
+            unit = f"months since {start:%B}" if months else f"days since {start.day} {start:%B}"
+            how = "taken to run on past the year's end, and " if rolls else "taken to lie in one year, and "
+        note = f"{quoted(name)} holds dates, which are {how}counted in {unit}."
+        return f"{name} ({unit})", counts - counts.min(), [note]
 
 
 def is_moment(text: str) -> bool:
@@ -65,12 +89,8 @@ def is_moment(text: str) -> bool:
 
 
 def read_moments(name: str, cells: Cells, hints: Hints) -> Moments:
-    is_iso = (np.strings.find(cells, b"-") == 4) & (np.strings.rfind(cells, b"-") == 7) | (cells == b"")
-    if is_iso.all() and not cells.tobytes().translate(None, b"0123456789-:.TZ \0"):
-        with suppress(ValueError):
-            stamps = np.array(np.strings.rstrip(cells, b"Z").tolist(), "datetime64[us]")
-            return Moments((stamps - np.datetime64(0, "s")) / np.timedelta64(1, "s"), "dates")
-
+    with suppress(ValueError):
+        return Moments(_iso_seconds(cells), "dates")
     texts, which = distinct(tidied(decoded(cells)))
     pairs = list(map(_split, texts))
     stopwatch = any(time and not day and (time[2] or time[3]) for day, time in pairs)
@@ -79,13 +99,23 @@ def read_moments(name: str, cells: Cells, hints: Hints) -> Moments:
     dates, places = distinct([day for day, _ in pairs])
     at_most(MAX_DAYS, len(dates), "different dates that are not written like 2024-01-31")
     moments = _best_reading(name, dates, hints)
-    midnights = moments.seconds[places][which]
+    midnights = moments.values[places][which]
     # A spreadsheet holds 25:30 as 1:30 on 1 January 1900.
     overrun = midnights - np.datetime64("1899-12-31", "s").astype(float)
     overrun[(overrun < 0) | (overrun > 60 * DAY)] = np.nan
     if alone.any() and (alone | np.isfinite(overrun)).sum() > np.isfinite(midnights).sum():
         return Moments(np.where(alone, 0, overrun) + seconds, "times")
-    return moments._replace(seconds=midnights + seconds)
+    return moments._replace(values=midnights + seconds)
+
+
+def _iso_seconds(cells: Cells) -> Array:
+    """numpy reads 2024-01-31 and 2024-01-31T12:00 far faster than dateutil. Raises ValueError for other dates."""
+    is_iso = (np.strings.find(cells, b"-") == 4) & (np.strings.rfind(cells, b"-") == 7)
+    dates = np.where(is_iso, np.strings.rstrip(cells, b"Z"), b"")
+    if not is_iso.any() or has_digit(cells[~is_iso]).any() or dates.tobytes().translate(None, _IN_ISO_DATES):
+        raise ValueError
+    stamps = np.array(dates.tolist(), "datetime64[us]")
+    return np.asarray((stamps - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
 
 
 def _split(text: str) -> tuple[str, tuple[str, ...] | None]:
@@ -103,7 +133,7 @@ def _seconds(time: tuple[str, ...], stopwatch: bool) -> float:
 
 
 def _date(text: str, choice: bool) -> tuple[int, int, int] | None:
-    """The year, month and day; a two-digit year is 100 to 199. `choice` is day first, or month and year."""
+    """The year, month and day. `choice` is day first, or month and year."""
     text = text.lower()
     for pattern, plain in _SPELLINGS.items():
         text = re.sub(pattern, plain, text)
@@ -119,10 +149,11 @@ def _date(text: str, choice: bool) -> tuple[int, int, int] | None:
     if pair and (date.day, date.month) != (int(pair[2 - choice]), int(pair[1 + choice])):
         return None  # dateutil takes the other order where this one does not fit
     is_short = date.year != _NO_YEAR and not re.search(r"\d{4}", text)
-    return 100 + date.year % 100 if is_short else date.year, date.month, date.day
+    return _SHORT + date.year % 100 if is_short else date.year, date.month, date.day
 
 
 def _midnights(texts: list[str], choice: bool) -> Moments:
+    """The dates under one `choice`, as for `_date`. Whether they have years is decided by the majority."""
     # 2019/20 names a year by its start. So does 2011-12, unless the column has other months.
     seasons = [re.fullmatch(r"(\d{4})[-/](?:\d\d)?(\d\d)", text) for text in texts if text[:1].isdigit()]
     if all(found and (int(found[1]) + 1) % 100 == int(found[2]) for found in seasons):
@@ -131,8 +162,8 @@ def _midnights(texts: list[str], choice: bool) -> Moments:
     yearless = (years == _NO_YEAR).sum() > (years > _NO_YEAR).sum()
     known = years == _NO_YEAR if yearless else years > _NO_YEAR
     if yearless:
-        years[:] = 2004 if ((months == 2) & (days == 29)).any() else 2005
-    elif (short := (years >= 100) & (years < 200)).any():
+        years[:] = 2004 if ((months == 2) & (days == 29)).any() else 2005  # a leap year only if need be
+    elif (short := (years >= _SHORT) & (years < _SHORT + 100)).any():
         years[short] = _one_run(years[short] % 100)
     dates = ((years - 1970) * 12 + months - 1).astype("datetime64[M]") + (days - 1).astype("timedelta64[D]")
     kind = "dates" if not yearless else "days" if re.search(r"\d", texts[known.argmax()]) else "months"
@@ -154,7 +185,7 @@ def is_ordered(values: Array | Indices) -> bool:
 
 def _merit(moments: Moments) -> tuple[int, bool, bool]:
     """How many dates it reads, whether they are evenly spaced in days or in months, and whether they are in order."""
-    seconds = moments.seconds[np.isfinite(moments.seconds)]
+    seconds = moments.values[np.isfinite(moments.values)]
     days = np.unique(seconds).astype("datetime64[s]")
     steps = (np.diff(days.astype(unit).astype(float)) for unit in ("datetime64[D]", "datetime64[M]"))
     is_even = any(len(each) > 1 and each.min() == each.max() > 0 for each in steps)
@@ -162,16 +193,17 @@ def _merit(moments: Moments) -> tuple[int, bool, bool]:
 
 
 def _best_reading(name: str, texts: list[str], hints: Hints) -> Moments:
+    """The reading that the hints choose, or else custom, or else its merit. A tie is a question."""
     doubts = ((hint, text) for hint, form in _DOUBTFUL.items() for text in texts if re.fullmatch(form, text))
     hint, example = next(doubts, ("", ""))
     choice, question = getattr(hints, hint, False), None
     readings = {each: _midnights(texts, each) for each in (True, False) if choice in (None, each)}
     if choice is None:
         merit, other = map(_merit, readings.values())
-        choice = merit >= other
-        close = np.abs(np.diff(readings[True].seconds)) < 200 * DAY
+        choice, both_fit = merit >= other, merit[0] == other[0]
+        close = np.abs(np.diff(readings[True].values)) < _HALF_A_YEAR
         is_monthly = hint == "month_year" and 2 * close.sum() > len(close)
-        if merit[0] == other[0] and (is_monthly or _CUSTOMARY.match(example)):
+        if both_fit and (is_monthly or _CUSTOMARY.match(example)):
             choice = bool(is_monthly or hint == "day_first")
         elif merit == other and _written(readings[True]) != _written(readings[False]):
             examples = {each: _written(reading) for each, reading in readings.items()}
@@ -180,5 +212,5 @@ def _best_reading(name: str, texts: list[str], hints: Hints) -> Moments:
 
 
 def _written(moments: Moments) -> list[str]:
-    dates = moments.seconds[np.isfinite(moments.seconds)].astype("datetime64[s]").tolist()
+    dates = moments.values[np.isfinite(moments.values)].astype("datetime64[s]").tolist()
     return [f"{date.day} {date:%b}" + f" {date.year}" * (moments.kind == "dates") for date in dates]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from gdview.lessons import batches, classify, depth, hill, line, race, rates, scaling, start
+from gdview.lessons import batches, classify, debug, depth, hill, line, race, rates, scaling, start
 from gdview.lessons.classify.settings import ClassifySettings
 from gdview.lessons.race.settings import RaceSettings
 from gdview.scene.records import Lesson
@@ -31,6 +31,7 @@ LESSONS = {
     "optimizers": Entry("Optimizers", RaceSettings, race.race, "line", FURTHER),
     "classify": Entry("Classifying", ClassifySettings, classify.classify, "classes", FURTHER),
     "depth": Entry("Depth", depth.DepthSettings, depth.train, section=FURTHER),
+    "debug": Entry("Debugging", debug.DebugSettings, debug.debug, "line", PRACTICE),
 }
 
 

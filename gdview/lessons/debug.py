@@ -24,7 +24,9 @@ from gdview.settings.records import Settings
 
 TITLES = {code: slip.heading for code, slip in SLIPS.items()}
 #: Made up so that every slip shows: x is off centre, which ties w to b, and y is large enough to round.
-EXAMPLE = Fit(Dataset(np.arange(-1.0, 4)[:, None], np.array([7.0, 21, 26, 41, 47]), ("x",), "y"), "raw", half=False)
+EXAMPLE = Fit(
+    Dataset(np.arange(-1.0, 4)[:, None], np.array([7.0, 21, 26, 41, 47]), ("x",), "y"), "raw", half=False
+)
 RATE = 0.09
 #: Of a visitor's rows. They travel in the link, which this keeps to a few thousand characters.
 MOST_ROWS = 60
@@ -109,7 +111,9 @@ def _demonstrate(code: str, rate: float, steps: int) -> Lesson:
     lesson = _beside_right(check(problem, path, rate, reported), "Faulty loop", "y")
     faulty, right = lesson.tracks
     shown = reported[faulty.channels["step"]]
-    faulty = replace(faulty, channels={**faulty.channels, "loss": shown, "excess": shown - problem.least_loss})
+    faulty = replace(
+        faulty, channels={**faulty.channels, "loss": shown, "excess": shown - problem.least_loss}
+    )
     return replace(lesson, tracks=[faulty, right])
 
 
@@ -118,7 +122,9 @@ def _diagnose(settings: DebugSettings) -> Lesson:
 
     def on(fit: Fit) -> CheckedRun:
         printed = read_printed(settings.printed).arranged_for(fit.problem)
-        return check(fit.problem, printed.values[:, :2], settings.typed_rates[0], printed.losses, printed.steps)
+        return check(
+            fit.problem, printed.values[:, :2], settings.typed_rates[0], printed.losses, printed.steps
+        )
 
     def is_explained(run: CheckedRun) -> bool:
         return run.diagnosis.is_right or bool(run.faults and "gradient" not in run.faults)

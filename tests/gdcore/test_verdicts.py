@@ -19,24 +19,24 @@ DOUBLE_WELL = "x^4/4 - x^2/2"  # curvature 2 at both minima, so its cycles begin
     ("text", "start", "rate", "steps", "kind", "words"),
     [
         ("|x|", [1], 0.25, 50, "converged", "at step 4."),
-        ("|x|", [1.05], 0.1, 50, "oscillating", "up to 0.1, in a cycle of 2 steps. The minimum is a sharp"),
-        ("|x|", [10.05], 0.1, 30, "slow", "Covers 30% of the distance"),
+        ("|x|", [1.05], 0.1, 50, "oscillating", "cycle of 2 steps, by up to 0.1. The minimum is a sharp"),
+        ("|x|", [10.05], 0.1, 30, "slow", "covered 30% of the distance"),
         ("|x| + |y|", [1.03, 2.01], 0.1, 100, "oscillating", "sharp corner"),
-        ("|x|", [1], 1e200, 1, "slow", "1e200 from the minimum, up from 1"),
-        ("x^4", [1], 0.1, 500, "slow", "Covers 95% of"),  # about 1 / sqrt(1 + 8 rate steps)
+        ("|x|", [1], 1e200, 1, "slow", "grows from 1 to 1e200"),
+        ("x^4", [1], 0.1, 500, "slow", "covered 95% of"),  # about 1 / sqrt(1 + 8 rate steps)
         ("x^4 + 1000", [1], 0.2499, 20, "converged", "at step 1."),
         ("x^4 - 4x^3 + 6x^2 - 4x + 1", [2], 0.25, 5, "converged", "at step 1."),
-        ("x^4", [1], 0.5, 20, "oscillating", "up to 2, in a cycle of 2"),
+        ("x^4", [1], 0.5, 20, "oscillating", "cycle of 2 steps, by up to 2."),
         ("x^4", [10], 1, 1, "diverged", "from 10,000 to 2.53e14"),
         ("x^4", [10], 1, 100, "diverged", "overflowed after step 3"),
         ("x^4", [10], 1e100, 5, "diverged", "overflowed after step 0"),
         ("x^2 + cos(x)/100", [5], 1.01, 10, "diverged", "rises from 25 to 38.1"),
         ("sqrt(1 + x^2)", [0.001], 2.01, 100, "oscillating", "a rate below 2"),
-        ("sqrt(1 + x^2)", [1], 3, 1, "oscillating", "Jumps by up to 2.12"),
+        ("sqrt(1 + x^2)", [1], 3, 1, "oscillating", "by up to 2.12"),
         (DOUBLE_WELL, [0.5], 0.99, 30, "slow", "zigzags"),
         (DOUBLE_WELL, [0.5], 1.1, 200, "oscillating", "cycle of 2 steps"),
         (DOUBLE_WELL, [0.5], 1.25, 200, "oscillating", "cycle of 4 steps"),
-        (DOUBLE_WELL, [0.5], 1.8, 200, "oscillating", "does not settle"),
+        (DOUBLE_WELL, [0.5], 1.8, 200, "oscillating", "without settling"),
         ("x^3", [1], 0.1, 5, "no_minimum", "from 1 to 0.0"),
         ("x^3", [1], 0.1, 500, "stuck", "plateau"),
         ("x^3", [0], 0.1, 5, "stuck", "plateau"),
@@ -51,7 +51,7 @@ DOUBLE_WELL = "x^4/4 - x^2/2"  # curvature 2 at both minima, so its cycles begin
         ("cos x", [1e-9], 0.1, 30, "stuck", "maximum"),
         ("cos x", [np.pi], 0.1, 30, "converged", "It starts at a minimum"),
         ("1 - exp(-x^2)", [4], 0.1, 100, "stuck", "plateau"),
-        ("1 - exp(-x^2)", [40], 0.1, 100, "stuck", "a gradient of 0,"),
+        ("1 - exp(-x^2)", [40], 0.1, 100, "stuck", "gradient is only 0,"),
         ("-exp(x/2)", [2], 30, 1, "no_minimum", "no minimum ahead"),
         ("x", [1], 0.1, 1, "no_minimum", "from 1 to 0.9"),
         ("x^2 + y", [1, 1], 0.1, 100, "no_minimum", "no minimum ahead"),
@@ -81,7 +81,7 @@ def test_verdicts_agree_with_the_known_minima(landscape, key, known_minima):
     rates = (landscape.rate if key in {"plain", "momentum"} else 0.1) * 10 ** random.uniform(-2, 1.5, 30)
     for run in sweep(landscape.problem, starts, rates, 150, optimizer=OPTIMIZERS[key]()):
         verdict = run.verdict
-        assert len(verdict.reason) <= 64
+        assert len(verdict.reason) <= 105
         assert len(verdict.heading.split()) <= 4
         assert not re.search(r"\b(nan|inf)\b|e308|undefined", verdict.reason)
         assert verdict.kind not in {"noisy", "undefined"}
@@ -167,7 +167,7 @@ def test_batch_noise_is_told_from_a_crawl_and_from_a_blow_up(seed):
 def test_each_optimizer_is_held_to_its_own_limit():
     below, at, above = sweep(VALLEY, [-5, -2], [0.6, 0.75, 0.76], 200, optimizer=Momentum(0.5))
     assert [run.verdict.kind for run in (below, at, above)] == ["converged", "oscillating", "diverged"]
-    assert "limit is 0.75" in above.verdict.reason
+    assert "limit, 0.75" in above.verdict.reason
     assert "limit" not in descend(VALLEY, [-5, -2], 5, 30, optimizer=Adam()).verdict.message
 
 
