@@ -50,7 +50,7 @@ def diagnose(here: ui.Visit[DebugSettings], run: CheckedRun) -> None:
     sentence = SLIPS[named[0]].explanation if named else f"{diagnosis.heading}. {diagnosis.reason}"
     with debugging.frame(here, sentence, {"Edit what I pasted": "paste", "Common mistakes": "slips"}):
         if named:
-            debugging.code(*lines(named[0], run.right.problem), likeness="Something like")
+            debugging.code(*lines(named[0], run.right.problem), label="Likely line")
     with ui.group("sidebar"):
         ui.line_data(here)
         debugging.rate(here)

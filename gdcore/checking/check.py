@@ -55,9 +55,12 @@ def check(
 
     search = Search(problem, request.method, history, rate)
     finding = search.aliased() if is_one_array(path) else search.finding()
+    loss_finding = _losses(finding, reported)
+    if not rate and "losses_halved" in loss_finding.remarks:
+        finding = _with_half(finding)
     account = finding.match.account
     right, right_from = _right_run(_without_slip(finding, rate))
-    diagnosis = _diagnosis(finding, rate, reported, right)
+    diagnosis = _diagnosis(finding, rate, loss_finding, right)
 
     rows = slice(
         len(account.history.steps) - len(history.steps), None
@@ -77,6 +80,15 @@ def check(
         right=right,
         right_from=right_from,
     )
+
+
+def _with_half(finding: Finding) -> Finding:
+    """A program that halves its loss halves its gradient too, and so has twice the rate that was fitted."""
+    account = finding.match.account
+    if account.factor != 1 or account.method.optimizer.is_adaptive:
+        return finding
+    halved = replace(account, rate=2 * account.rate, factor=0.5)
+    return replace(finding, match=finding.match._replace(account=halved))
 
 
 def _without_slip(finding: Finding, rate: float | None) -> Account:
@@ -106,14 +118,11 @@ def _right_run(account: Account) -> tuple[Run, int]:
     return descend(problem, start, rate, **options), first
 
 
-def _diagnosis(finding: Finding, rate: float | None, reported: Array | None, right: Run) -> Diagnosis:
+def _diagnosis(finding: Finding, rate: float | None, losses: LossFinding, right: Run) -> Diagnosis:
     slips, account, reading = finding.match
     if finding.obstacle:
         return Diagnosis((), words.UNCHECKED, words.OBSTACLES[finding.obstacle])
 
-    losses = LossFinding()
-    if reported is not None and not SPOIL_LOSSES.intersection(slips):
-        losses = _losses(finding, reported)
     remarks = [words.rivals(finding), words.convention(account) * ("gradient" not in slips)]
     remarks += words.remarks([*reading.remarks, *losses.remarks], account)
     if not rate and not {"gradient", "aliased"} & {*slips, *finding.rivals}:
@@ -151,8 +160,10 @@ def _diagnosis(finding: Finding, rate: float | None, reported: Array | None, rig
     )
 
 
-def _losses(finding: Finding, reported: Array) -> LossFinding:
+def _losses(finding: Finding, reported: Array | None) -> LossFinding:
     slips, account, reading = finding.match
+    if reported is None or finding.obstacle or SPOIL_LOSSES.intersection(slips):
+        return LossFinding()
     if "from_zero" in reading.remarks:  # that row is not theirs, and so has no loss
         reported = np.append(np.nan, reported)
     return check_losses(account, reported, is_replayed="gradient" not in slips)

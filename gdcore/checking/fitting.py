@@ -29,7 +29,10 @@ HUGE = 1e100
 
 
 def fitted(account: Account) -> Iterator[Account]:
-    """The account at each rate that comes nearest to the history, the nearest first. Its own rate is ignored."""
+    """The account at each rate that comes near the history. Its own rate is ignored.
+
+    The lowest is first: seen at every other step, a run that jumps to and fro looks like one that creeps.
+    """
     fit = _Fit(account)
     if not 0 < (guess := fit.first_guess()) < np.inf:
         return
@@ -40,7 +43,7 @@ def fitted(account: Account) -> Iterator[Account]:
     best = dips[distances[dips].argsort(kind="stable")][:CANDIDATES]
     hopeful = best[(distances[best] < fit.hopeless) | (changes[best] > fit.hopeless)].tolist()
     refined = [fit.refined(rates, index) for index in hopeful]
-    for distance, rate in sorted(refined):
+    for distance, rate in sorted(refined, key=lambda found: found[1]):
         if distance < fit.hopeless:
             yield fit.account_at(rate)
 

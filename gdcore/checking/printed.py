@@ -27,7 +27,7 @@ NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan\b|inf\b)"
 GROUPED = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)"
 LABELLED = re.compile(
     rf"""(?<![\w/.])(?P<name>[^\W\d]\w*+(?:\[\d\])?)[ \t]*+[:=#]?[ \t]*+
-    (?: \[(?P<vector>[^a-z/]*?(?:(?:e|nan|inf)[^a-z/]*?)*?)\](?![ \t]*,?[ \t]*\[)
+    (?: \[(?P<vector>[-+\d.,enaif \t]*)\]
       | [\[(]*(?P<number>{GROUPED}|[-+]?\d+,\d+(?:e[-+]?\d+)?|{NUMBER}) )""",
     re.VERBOSE,
 )
@@ -137,10 +137,11 @@ def _fields(line: str) -> dict[str, float]:
         if number:
             number = number.replace(",", "" if re.fullmatch(GROUPED, number) else ".")
         numbers = [float(each) for each in re.findall(NUMBER, number or match["vector"])]
-        if meaning in {"w", "both"} and len(numbers) == 2:
+        is_vector = meaning in {"w", "both"} and len(numbers) > 1
+        if is_vector and (len(numbers) > 2 or re.search(r"\b(b|bias|intercept) *[:=]", line)):
+            raise InputError("That has several weights. This page fits one x; in Python, check takes more.")
+        if is_vector:
             fields = dict(zip("wb", numbers, strict=True)) | fields
-            if re.search(r"\b(b|bias|intercept) *[:=]", line):
-                raise InputError("That has several weights. This page fits one x; `gdcore.check` takes more.")
         elif meaning and len(numbers) == 1:
             fields.setdefault(meaning, numbers[0])
     return fields
@@ -164,7 +165,7 @@ def _columns(lines: list[str]) -> tuple[list[dict[str, float]], bool]:
         header = [None if "step" in header else "step", *header]
     if not (is_named := len(header) == width):
         is_counting = width > 2 and np.isfinite(table[:, 0]).all() and _can_be_steps(table[:, 0])
-        header = ["step"] * bool(is_counting) + ["w", "b", "loss"] if width > 1 else ["loss"]  # type: ignore[assignment]
+        header = ["step", "w", "b", "loss"] if is_counting else ["w", "b", "loss"] if width > 1 else ["loss"]
         if width > len(header):
             raise InputError(
                 f"There are {width} columns. Name them on a first line, such as “step w b loss”."

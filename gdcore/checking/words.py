@@ -24,8 +24,8 @@ REMARKS = {
     "nearly": "The steps are off by about a thousandth or less, as they are with numerical derivatives.",
     "losses_behind": "Each loss is from just before its row’s update, which is usual and harmless.",
     "losses_ahead": "Each loss is from just after the next update, which is harmless.",
-    "losses_halved": "Your losses are half of this problem’s, which is just another convention.",
-    "losses_doubled": "Your losses are twice this problem’s, which is just another convention.",
+    "losses_halved": "Your losses are half of those here, which is harmless.",
+    "losses_doubled": "Your losses are twice those here, which is harmless.",
     "losses_unchecked": "The reported losses could not be checked.",
 }
 OBSTACLES = {
@@ -95,7 +95,7 @@ def convention(account: Account) -> str:
         rows in (2 * factor, factor)
     )
     return (
-        f"Your gradient is {'half' if factor < 1 else 'twice'} this problem’s, as with 1/2n for 1/n. "
+        f"Your gradient is {'half' if factor < 1 else 'twice'} the one here, as with 1/2n for 1/n. "
         f"That is just another convention.{also}"
     )
 

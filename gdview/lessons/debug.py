@@ -39,7 +39,7 @@ def _tidied(text: str) -> str:
 class DebugSettings(Settings):
     mode: Literal["slips", "paste", "mine"] = "slips"
     slip: str = one_of(TITLES, "Mistake")
-    steps: Annotated[int, within(3, 500, "Steps")] = 60
+    steps: Annotated[int, within(3, 500, "Steps")] = 80
     source: LineData
     printed: Annotated[str, AfterValidator(_tidied)] = Field(
         "", title="What your program printed", description="lines that each give w and b"
@@ -150,4 +150,7 @@ def _data_alone(fit: Fit) -> Lesson:
     stills = {"data": Picture(fit, fit.problem.minimum).stills(Axis.clock(1))["data"]}
     tracks = [replace(track, heading="", reason="", status="") for track in tracks_of(runs)]
     card = Card([], [Panel("The data", "data", [], main=True)])
-    return Lesson(Scenery(stills, [card], clock="", paused="always"), tracks, runs, 1)
+    scenery = Scenery(
+        stills, [card], clock="", caption="A right loop ends on the dashed line.", paused="always"
+    )
+    return Lesson(scenery, tracks, runs, 1)

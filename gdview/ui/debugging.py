@@ -23,9 +23,9 @@ def frame(here: Visit[DebugSettings], sentence: str, modes: Mapping[str, str]) -
     picture(here, here, presentable=False)
 
 
-def code(faulty: str, corrected: str, likeness: str = "Faulty") -> None:
+def code(faulty: str, corrected: str, label: str = "Faulty") -> None:
     with group("box", "lines"):
-        add(Text(faulty, "faulty", f"✗ {likeness}"))
+        add(Text(faulty, "faulty", f"✗ {label}"))
         add(Text(corrected, "corrected", "✓ Corrected"))
 
 

@@ -71,7 +71,7 @@ def beside_right(run: CheckedRun, name: str = "") -> list[tuple[str, Run]]:
     right = run.right
     losses = right.losses if right.problem is run.problem else run.problem.loss(right.params)
     twin = replace(right, problem=run.problem, steps=right.steps + run.right_from, losses=losses)
-    return [(name or "Your loop", run), ("A right loop", twin)]
+    return [(name or "Your loop", run), ("Right loop", twin)]
 
 
 class View:

@@ -61,7 +61,7 @@ export class Ladder {
       const letters = Object.fromEntries(tracks.map((_, i) => [i, letter(i)]));
       this.#column = segments("Column to try", letters, (column) => this.select(Number(column)));
       this.#column.node.hidden = tracks.length < 2;
-      this.#selected = tracks.length >> 1;
+      this.#selected = (tracks.length - 1) >> 1;
       this.node.replaceChildren(element("b", {}, "Try a rate"), this.#column.node, this.#slider, this.#value);
     }
     this.#tracks = tracks;
