@@ -264,7 +264,7 @@ class Search:
                 else []
             )
             rivals = (replace(match.account, loop=slip.loop or Loop, form=form) for form in forms)
-            if rival := next((each for each in rivals if compare(each).difference is None), None):
+            if rival := next((each for each in rivals if compare(each).is_convincing), None):
                 matches.append(Match((code,), rival, match.reading))
         finding, later = _first_of(self._sharpened(matches)), self.history.params[1:]
         if len(later) > 1 and (later == later[0]).all():

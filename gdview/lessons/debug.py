@@ -89,7 +89,7 @@ class TimesY(Loop):
     def gradient(self, params: Array, rate: Array, rows: Indices | None) -> Array:
         x, y = EXAMPLE.points
         errors = EXAMPLE.problem.predict(params, x) - y
-        return 2 * np.column_stack([(errors * y).mean(axis=1), errors.mean(axis=1)])
+        return np.column_stack([2 * (errors * y).mean(axis=1), 2 * errors.mean(axis=1)])
 
 
 @np.errstate(all="ignore")

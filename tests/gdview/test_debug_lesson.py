@@ -46,7 +46,7 @@ def test_the_output_of_ngs_lab_is_right(visit, rate):
     )
     assert "Your loop is right" in here.words
     assert "1/2n" in here.words
-    assert ("fit a rate of 0.01" in here.words) == (not rate)
+    assert ("fit a rate of about 0.01" in here.words) == (not rate)
     assert "194.9 108.228 3.41" in here.words
 
 

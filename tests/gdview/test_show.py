@@ -99,7 +99,7 @@ def test_a_slow_function_gets_a_coarser_surface_in_time_and_says_so(monkeypatch)
 
 def test_a_checked_run_is_drawn_beside_the_right_one():
     lesson = show(check(Formula("x^2"), 10 * 1.2 ** np.arange(5), 0.1)).lesson
-    assert [(track.name, track.status) for track in lesson.tracks][0] == ("Your loop", "failed")
+    assert (lesson.tracks[0].name, lesson.tracks[0].status) == ("Your loop", "failed")
     np.testing.assert_allclose(lesson.tracks[1].channels["x"], 10 * 0.8 ** np.arange(5))
 
 

@@ -103,6 +103,5 @@ class View:
 
     def _channels(self, losses: Array, params: Array) -> dict[str, Array]:
         channels = self.ground.channels(params, losses)
-        for part in filter(None, (self.fit, self.traces)):
-            channels |= part.channels(params)
-        return channels
+        channels |= self.fit.channels(params) if self.fit else {}
+        return channels | (self.traces.channels(params) if self.traces else {})
