@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test test-access lint check-wheels bench browser check-image
+.PHONY: run site test test-access lint check-wheels bench browser check-image
 
 run: .venv/installed
 	$(BIN)/gdlab $(ARGS)
+
+site: .venv/installed
+	$(BIN)/gdlab site -o site
 
 test: browser $(BIN)/nginx
 	$(BIN)/pytest --ignore tests/browser/test_access.py $(ARGS)

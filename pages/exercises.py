@@ -1,9 +1,12 @@
 from gdview import ui
 from gdview.exercises.settings import ExerciseSettings, fresh_seed
-from gdview.ui import sheet
+from gdview.ui import homework, sheet
 
 
 def show(here: ui.Visit[ExerciseSettings]) -> None:
+    if here.settings.sheet:
+        homework.work(here)
+        return
     if result := sheet.result(here):
         shown = sheet.reveal(here, result)
         ui.heading("The question")
@@ -12,6 +15,7 @@ def show(here: ui.Visit[ExerciseSettings]) -> None:
         ui.verdicts(shown)
     else:
         sheet.ask(here)
+    homework.set_sheet(here)
 
     with ui.group("sidebar"):
         sheet.progress(here)

@@ -30,6 +30,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "-o", "--output", type=Path, default=Path("site"), metavar="DIR", help="default: site"
     )
     publishing.set_defaults(run=site)
+    marking = commands.add_parser("mark", help="mark homework hand-in files")
+    marking.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="a hand-in file, or a folder or zip of them"
+    )
+    marking.add_argument("--sheet", required=True, metavar="LINK", help="the link that the class was given")
+    marking.add_argument(
+        "-o", "--output", type=Path, default=Path("gradebook.csv"), help="default: gradebook.csv"
+    )
+    marking.set_defaults(run=mark)
     args = parser.parse_args(arguments)
     try:
         args.run(args)
@@ -50,6 +59,12 @@ def site(args: argparse.Namespace) -> None:
     print(
         f"Wrote {args.output}. Put that folder on any web host, or try it: python -m http.server -d {args.output}"
     )
+
+
+def mark(args: argparse.Namespace) -> None:
+    from gdview.cli.marking import run
+
+    run(args)
 
 
 def serve(args: argparse.Namespace) -> None:

@@ -4,11 +4,10 @@ import argparse
 import json
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
-from typing import TextIO
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from gdcore.optimizers import Plain
 from gdcore.recording import progress
 from gdcore.sweeps import MAX_STEPS, Sweep, most_steps
 from gdcore.tables import MAX_BYTES, Hints, Selection, Table, read_table
-from gdcore.tables.wording import printable
+from gdview.cli.terminal import say
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "aligned": "  ", "comma": ",", "semicolon": ";"}
 _MARKS = {"point": ".", "comma": ","}
@@ -110,7 +109,7 @@ def run(args: argparse.Namespace) -> None:
         )
 
     if args.json:
-        _say(notes[1:], sys.stderr)
+        say(notes[1:], sys.stderr)
         report = {
             "rows_used": selection.rows_used,
             "rows_dropped": selection.rows_dropped,
@@ -157,7 +156,7 @@ def run(args: argparse.Namespace) -> None:
         f"Verdict: {verdict.kind}. {verdict.heading}. {verdict.reason} {verdict.explanation}".rstrip(),
         *filter(None, [advice]),
     ]
-    _say(lines, sys.stdout)
+    say(lines, sys.stdout)
 
 
 @contextmanager
@@ -253,10 +252,3 @@ def _digits(value: float) -> str:
 def _aligned(rows: Sequence[tuple[str, str, str]]) -> list[str]:
     width = max(len(label) for label, _, _ in rows)
     return [f"{label:<{width}}  {found:>17}  {exact:>17}" for label, found, exact in rows]
-
-
-def _say(lines: Iterable[str], stream: TextIO) -> None:
-    """Print text from a file so that it can neither steer the terminal nor fail to encode."""
-    encoding = stream.encoding or "utf-8"
-    for line in lines:
-        print(printable(line).encode(encoding, "backslashreplace").decode(encoding), file=stream)

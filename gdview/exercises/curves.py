@@ -17,12 +17,13 @@ class Parabola(NamedTuple):
     words: str  # the loss and the start
     curvature: float
     limit: float
+    centre: float
 
     def at(self, rate: float, **changes: object) -> HillSettings:
         return self.settings.edited({"rates.0": rate, **changes})
 
 
-def _parabola(random: RandomState, room: float = 1.5) -> Parabola:
+def parabola(random: RandomState, room: float = 1.5) -> Parabola:
     """The frame is `room` times as wide as a swing from the start to its mirror image."""
     height, centre = between(random, 1.5, 9, 0.5), either_sign(random, 1, 6)
     offset = either_sign(random, 2, 7)
@@ -32,11 +33,11 @@ def _parabola(random: RandomState, room: float = 1.5) -> Parabola:
     bowl = settings.hill.problem.quadratic
     assert bowl
     words = f"The loss is L = {formula}, and descent starts at x = {exact(centre + offset)}."
-    return Parabola(settings, words, float(bowl.curvatures[0]), bowl.stability_limit)
+    return Parabola(settings, words, float(bowl.curvatures[0]), bowl.stability_limit, centre)
 
 
 def one_step(random: RandomState) -> Question:
-    curve = _parabola(random)
+    curve = parabola(random)
     rate = rounded(between(random, 0.1, 0.35, 0.05) * curve.limit, 1)
     (run,) = runs(settings := curve.at(rate, steps=20, at=0))
     (before, after), gradient = run.params[:2, 0], run.details["gradient"][0, 0]
@@ -59,7 +60,7 @@ def one_step(random: RandomState) -> Question:
 
 
 def step_length(random: RandomState) -> Question:
-    curve, later = _parabola(random), random.randint(3, 7)
+    curve, later = parabola(random), random.randint(3, 7)
     rate = rounded(between(random, 0.16, 0.24, 0.01) * curve.limit, 2)
     (run,) = runs(settings := curve.at(rate, steps=20))
     lengths, gradients, rates = (
@@ -83,7 +84,7 @@ def step_length(random: RandomState) -> Question:
 
 
 def convex(random: RandomState) -> Question:
-    curve = _parabola(random, room=3)
+    curve = parabola(random, room=3)
     rate = rounded(between(random, 1.03, 1.07, 0.01) * curve.limit, 3)
     (run,) = runs(settings := curve.at(rate, steps=10))
     changes = np.diff(run.losses)
@@ -104,7 +105,7 @@ def convex(random: RandomState) -> Question:
 
 
 def largest_rate(random: RandomState) -> Question:
-    curve = _parabola(random, room=2)
+    curve = parabola(random, room=2)
     c, limit = curve.curvature, curve.limit
     return Rate(
         settings=curve.at(limit),

@@ -23,6 +23,7 @@ class Result:
     right: bool
     remark: str
     settings: Settings  # of the run to show
+    slip: str = ""  # the known mistake that gives this answer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +60,8 @@ class Choice(Question):
             raise InputError("Choose an answer first.")
         (truth,) = (claim for claim, holds in self.options.items() if holds)
         correction = "" if answer == truth else f" The answer is “{truth}”."
-        return Result(answer == truth, f"You chose “{answer}”.{correction}", self.settings)
+        slip = "" if answer == truth else f"Chose “{answer}”."
+        return Result(answer == truth, f"You chose “{answer}”.{correction}", self.settings, slip)
 
     def shuffled(self, random: RandomState) -> Self:
         options = list(self.options.items())
@@ -87,7 +89,7 @@ class Numeric(Question):
         value = read_number(answer)
         right = _near(value, self.answer)
         remark = f"You answered {brief(value, 6)}, and the answer is {brief(self.answer, 5)}."
-        return Result(right, remark + self._slip(value), self.settings)
+        return Result(right, remark + self._slip(value), self.settings, self._slip(value).strip())
 
     def _slip(self, value: float) -> str:
         return next((f" {words}" for words, slip in self.slips.items() if _near(value, slip)), "")
@@ -116,7 +118,8 @@ class QuickestRate(Rate):
         right = needed <= fewest + SPARE_STEPS
         outcome = "never arrives" if needed == float("inf") else f"needs {counted(needed, 'step')}"
         remark = f"Your rate, {brief(own.rate, 6)}, {outcome}; {brief(best.rate, 4)} needs {fewest:.0f}."
-        return Result(right, remark + ("" if right else self._slip(own.rate)), settings)
+        slip = "" if right else self._slip(own.rate)
+        return Result(right, remark + slip, settings, slip.strip())
 
 
 def _near(value: float, target: float) -> bool:

@@ -112,7 +112,7 @@ def _controls(part: int, start: tuple[float, float], *, guessed: bool) -> Ladder
 
 def _houses(part: int) -> Panel:
     line, to = Mark("line", (ENDS, "line"), label="off the chart", hold=True), (ENDS, "line")
-    errors = [Mark(kind, FIT.points, to=to, hold=True) for kind in ("squares", "stems")]  # type: ignore[arg-type]
+    errors = [Mark(kind, FIT.points, to=to, hold=True) for kind in ("squares", "stems")]
     grips = Mark("grips", (GRIPS, "grips"), drag=True, label="drag me" if part == LINE else "")
     marks = [*(errors if part > LINE else []), line, *([grips] if part <= BOWL else [])]
     return Panel("The houses and the line", "houses", marks, main=True, result="w {x}, b {y}")

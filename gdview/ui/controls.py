@@ -9,7 +9,7 @@ from gdcore.numerals import exact
 from gdcore.seeds import MAX_SEED
 from gdview.lessons.methods import SCHEDULE_TITLES
 from gdview.settings.recipes import name_of, spell
-from gdview.ui.elements import Button, Download, Field, add, group
+from gdview.ui.elements import Button, Field, add, group
 from gdview.visit.tab import Action
 from gdview.visit.visit import Visit
 
@@ -51,11 +51,10 @@ def button(
 
 
 def download(
-    visit: Visit[Any], label: str, name: str, make: Callable[[Any], str], tip: str | None = None
+    visit: Visit[Any], label: str, name: str, make: Callable[[Any], str], style: Any = "usual"
 ) -> None:
-    """`make` is given the settings, and only if the button is pressed."""
-    again = visit.again()
-    add(Download(label, name, lambda: make(again().settings), tip))
+    """`make` is given the settings, and only if the button is pressed. The file goes with the player's next reply."""
+    button(visit, label, lambda here: here.tab.offer(name, make), style)
 
 
 def point(visit: Visit[Any], key: str, labels: Sequence[str], values: Sequence[float] = ()) -> None:

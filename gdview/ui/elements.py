@@ -53,14 +53,14 @@ class Button(NamedTuple):
     shortcut: str | None = None  # a key that presses it
 
 
-class Download(NamedTuple):
-    label: str
-    name: str
-    make: Callable[[], str]  # called only if the button is pressed
-    help: str | None = None
-
-
 class Link(NamedTuple):
+    label: str
+    address: str
+
+
+class Address(NamedTuple):
+    """An address within the course, which the host writes out whole, to be copied."""
+
     label: str
     address: str
 
@@ -100,7 +100,7 @@ class Group(NamedTuple):
     tabs: Sequence[str] = ()
 
 
-Element: TypeAlias = Text | Table | Field | Button | Download | Link | PageLink | Progress | Delivery | Dialog
+Element: TypeAlias = Text | Table | Field | Button | Link | Address | PageLink | Progress | Delivery | Dialog
 
 
 class Host(Protocol):

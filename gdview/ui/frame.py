@@ -100,11 +100,13 @@ def _deliver(tab: Tab, part: Any, reply: Mapping[str, object], **parts: wire.Blo
 
 
 def _download(tab: Tab, settings: Settings) -> dict[str, object] | None:
-    if tab.command not in DOWNLOADS:
+    if tab.command in DOWNLOADS:
+        tab.offer(*DOWNLOADS[tab.command])
+    if not tab.download:
         return None
-    name, write = DOWNLOADS[tab.command]
+    name, make, token = tab.download
     turns.expect(1_000_000_000 * settings.is_private)
-    return {"name": name, "text": write(settings), "number": tab.commanded}
+    return {"name": name, "text": make(settings), "token": token}
 
 
 def _ask_for_saved(tab: Tab) -> bool:

@@ -20,7 +20,7 @@ def show(name: str, page: Callable[[Visit[Any]], None], tab: Tab, query: Mapping
     if name != tab.page:
         if not any(isinstance(action, Opening) for action in tab.actions[name]):
             tab.actions[name].insert(0, Visit.take_up_data if tab.page else Opening(query))
-        tab.page, tab.dialog_is_open, tab.command = name, False, ""
+        tab.page, tab.dialog_is_open, tab.download = name, False, None
     tab.wanted.clear()
     try:
         visit: Visit[Any] = Visit(tab, name, PAGES[name])

@@ -76,7 +76,9 @@ class Tab:
         self.refusal: tuple[str, set[str]] = "", set()  # why the last edit was refused, and its keys
         self.notices: dict[str, str] = {}  # by the control that they belong beside
         self.is_edited = self.dialog_is_open = False
-        self.command, self.commanded = "", 0  # and the number of the message that gave it
+        self.command = ""
+        #: A file that was asked for, until the browser says that it has come: its name, its maker, and a token.
+        self.download: tuple[str, Callable[[Any], str], str] | None = None
         self.going: tuple[str, Mapping[str, str]] | None = None  # a page and query for the browser to open
         self._held: set[str] = set()
         self._gone: set[str] = set()
@@ -101,9 +103,12 @@ class Tab:
             self.going = None
             self.actions[message.page].append(Opening(dict(parse_qsl(message.open))))
         if message.command is not None:
-            self.command, self.commanded = message.command, message.number
+            self.command, self.download = message.command, None
         if message.edit:
             self.actions[message.page].append(message.edit)
+
+    def offer(self, name: str, make: Callable[[Any], str]) -> None:
+        self.command, self.download = "", (name, make, secrets.token_hex(8))
 
     def keep(self, content: bytes, *, columns: bool = False) -> str:
         """Hold a file, or columns chosen from one, and return its name."""

@@ -63,7 +63,7 @@ class Visit(Generic[S]):
         return partial(_enqueue, self.tab, self.page)
 
     def again(self) -> Callable[[], "Visit[S]"]:
-        """For a download or a dialog: makes the visit afresh when it is needed, and holds as little until then."""
+        """For a dialog: makes the visit afresh when it is needed, and holds as little until then."""
         return partial(Visit, self.tab, self.page, self._entry)
 
     def take_up_data(self) -> Mapping[str, object]:

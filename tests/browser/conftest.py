@@ -164,7 +164,7 @@ def browser(playwright):
 def open_lab(browser, server):
     contexts, faults = [], []
 
-    def open_lab(path="/", *, at=server, using=browser, script=None, allowed=(), **options):
+    def open_lab(path="/", *, at=server, using=browser, script=None, allowed=(), route=None, **options):
         options = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"} | options
         contexts.append(using.new_context(**options))
         page = contexts[-1].new_page()
@@ -189,6 +189,8 @@ def open_lab(browser, server):
                 and faults.append(f"{line.text} {line.location}")
             ),
         )
+        if route:
+            contexts[-1].route(*route)
         if script:
             page.add_init_script(script)
         page.goto(path if "://" in path else at.url + path)

@@ -122,7 +122,7 @@ def test_the_offline_page_states_results_announces_changes_once_and_keeps_secret
     """The best line is 45.16 x + 152.1, with a loss of 3,890. The start's loss is 29,074."""
     cli.main(["export", "/?rates=0.005,0.4,1.02&view=contours", "-o", str(file := tmp_path / "lesson.html")])
     lab = open_lab(file.as_uri(), script=axe)
-    _, contours, _, data, loss = alternatives(lab)
+    _, contours, _, data, loss, _ = alternatives(lab)
     assert "at step 100: w 45.16, b 152.1, loss 3,890. Good" in contours
     assert "the line has slope 45.16 and intercept 152.1" in data
     assert "at step 100: loss 3,890" in loss

@@ -28,12 +28,12 @@ def test_a_student_commits_a_rate_watches_it_run_and_cannot_take_it_back(open_la
     lab.has(rates=str(1 / (2 * height)))
 
     lab.press("Next")
-    lab.links("exercise", "line-step")
+    lab.links("exercise", "loss")
     lab.has(rates="")
     page.get_by_role("button", name="The largest rate").click()
     lab.links("exercise", "largest-rate")
     lab.says("That is 1 / curvature")
-    lab.says("1 of 20 answered, 0 right")
+    lab.says("1 of 24 answered, 0 right")
     expect(page.get_by_role("button", name="Commit and run")).to_have_count(0)
     assert lab.query == {"exercise": "largest-rate", "seed": seed, "v": "1"}
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from gdview.ui import request
-from gdview.ui.elements import HOST, Button, Delivery, Dialog, Download, Field, Table, Text
+from gdview.ui.elements import HOST, Button, Delivery, Dialog, Field, Table, Text
 from gdview.visit.tab import Tab
 
 
@@ -91,7 +91,7 @@ class Visitor:
         return self.request(command="open").set("Saved lesson", content)
 
     def download(self, label):
-        return next(each for each in self.all(Download) if each.label == label).make()
+        return self.press(label).reply["download"]["text"]
 
     def bring(self, given):
         self.press("Use your" if not self.tab.kept.data.get("line", {}).get("own") else "Change your")

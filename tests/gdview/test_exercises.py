@@ -68,6 +68,46 @@ def settling(rate, curvatures, start, beta=0.0):
     return outside + 1
 
 
+def test_the_loss_of_a_line_is_the_mean_of_its_squared_errors():
+    for question in questions("loss"):
+        *_, w, b = numbers(question.text)
+        assert question.answer == approx(((w + b - 300) ** 2 + (2 * w + b - 500) ** 2) / 2)
+
+
+def test_several_steps_leave_a_power_of_the_factor():
+    for question in questions("several-steps"):
+        height, shift, x, rate, steps = numbers(question.text)
+        assert question.answer == approx(abs(x + shift) * (1 - 2 * height * rate) ** steps)
+
+
+def test_a_rate_s_fate_follows_its_factor_and_all_four_occur():
+    fates = set()
+    for question in questions("fate"):
+        height, _, _, rate = numbers(question.text)
+        factor = round(1 - 2 * height * rate, 4)
+        words = (
+            "one side"
+            if factor > 0
+            else "one step"
+            if factor == 0
+            else "side, closing"
+            if factor > -1
+            else "further"
+        )
+        assert words in truth(question)
+        fates.add(words)
+    assert len(fates) == 4
+
+
+def test_two_steps_of_momentum_follow_the_rule_in_the_question():
+    for question in questions("momentum-steps"):
+        _, x, v, beta, rate = numbers(question.text)
+        for _ in range(2):
+            v = beta * v + 2 * x
+            x -= abs(rate) * v
+        assert question.answer == approx(x)
+
+
 def test_one_step_is_the_start_less_rate_times_slope_and_its_slips_are_named():
     for question in questions("one-step"):
         height, shift, x, rate = numbers(question.text)

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 
 from gdview.hosts import markup
 from gdview.ui.elements import (
+    Address,
     Button,
     Delivery,
     Dialog,
-    Download,
     Element,
     Field,
     Group,
@@ -65,11 +65,7 @@ class Tree:
             case Button(label, on_click, style, key, shortcut):
                 handler = None if on_click is None else lambda _: on_click()
                 self._node("button", key or label, handler, label=label, style=style, shortcut=shortcut)
-            case Download(label, name, make, tip):
-                self._node(
-                    "button", label, lambda _: self._post("file", [name, make()]), label=label, help=tip
-                )
-            case Link() | PageLink() | Progress():
+            case Link() | Address() | PageLink() | Progress():
                 self._node(type(element).__name__.lower(), **element._asdict())
             case Delivery(part, content):
                 if part == "picture":  # it goes at once, with what there is so far to put it in

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import urljoin
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -15,10 +16,10 @@ from gdview.hosts.streamlit import component
 from gdview.settings.turns import Queues
 from gdview.ui.elements import (
     HOST,
+    Address,
     Button,
     Delivery,
     Dialog,
-    Download,
     Element,
     Field,
     Group,
@@ -76,10 +77,10 @@ class Streamlit:
             case Button(label, on_click, style, key, shortcut):
                 key = f"shortcut-{shortcut}" if shortcut else key  # by which streamlit.js finds it
                 st.button(label, key, on_click=on_click, disabled=not on_click, **BUTTONS[style])
-            case Download(label, name, make, tip):
-                st.download_button(label, make, name, "text/plain", help=tip, on_click="ignore")
             case Link(label, address):
                 st.link_button(label, address)
+            case Address(_, address):
+                st.code(urljoin(st.context.url or "", address), language=None, wrap_lines=True)
             case PageLink(label, page):
                 st.page_link(self._pages[page], label=f"**{label}**")
             case Progress(share, label):

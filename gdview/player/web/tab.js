@@ -44,7 +44,7 @@ export class Tab {
   /** Those that no reply has acknowledged. @type {Record<string, any>[]} */
   #messages = [];
   #count = 0;
-  #downloaded = 0;
+  #downloaded = "";
   #connected = true;
   #root;
 
@@ -117,11 +117,11 @@ export class Tab {
 
   /**
    * Python offers a file that was asked for with every reply, until it is told that it has come.
-   * @param {{download?: {name: string, text: string, number: number}}} reply
+   * @param {{download?: {name: string, text: string, token: string}}} reply
    */
   take({ download }) {
-    if (!download || download.number === this.#downloaded) return;
-    this.#downloaded = download.number;
+    if (!download || download.token === this.#downloaded) return;
+    this.#downloaded = download.token;
     save(new Blob([download.text]), download.name);
     this.send({ command: "" });
   }

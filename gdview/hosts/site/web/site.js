@@ -1,5 +1,5 @@
 /** The site: it joins the address bar, the view, the player and Python. It knows nothing of any lesson. */
-import { element, save, write } from "../../../player/web/dom.js";
+import { element, write } from "../../../player/web/dom.js";
 import { Player } from "../../../player/web/player.js";
 import { usePlotly } from "../../../player/web/plotly.js";
 import { Session } from "../../../player/web/session.js";
@@ -112,7 +112,6 @@ function hear({ kind, page, content }) {
     return (write(sign, FAILED), (document.body.ariaBusy = "false"), reportError(new Error(content)));
   if (kind === "progress")
     return write(sign, `Working: step ${content[0].toLocaleString("en")} of ${content[1].toLocaleString("en")}…`);
-  if (kind === "file") return save(new Blob([content[1]]), content[0]);
   if (kind === "rest") return session.rest(content);
   if (kind === "picture") {
     session.picture(content, view.slot, main.querySelector("[data-name=lead]"));

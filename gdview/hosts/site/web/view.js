@@ -87,7 +87,6 @@ export class View {
         const button = element("button", {
           type: "button",
           class: `ui-${spec.style ?? "usual"}`,
-          title: spec.help ?? "",
         });
         button.onclick = () => this.send(key);
         if (spec.shortcut) button.ariaKeyShortcuts = spec.shortcut;
@@ -102,6 +101,11 @@ export class View {
         // A frame may not be allowed to open tabs.
         const link = element("a", { class: "ui-usual", target: window.top === window ? "_blank" : "_self" }, label);
         return { node: link, show: ({ address }) => (link.href = addressOnSite(new URL(address, this.root))) };
+      }
+      case "address": {
+        const field = element("input", { type: "text", readonly: "", "aria-label": label });
+        field.onfocus = () => field.select();
+        return { node: field, show: ({ address }) => (field.value = addressOnSite(new URL(address, this.root))) };
       }
       case "pagelink":
         node.append(this.linkTo(spec.page, label));
