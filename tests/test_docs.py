@@ -22,6 +22,15 @@ def test_the_python_examples_print_what_they_show():
     assert (failed, attempted > 10) == (0, True)
 
 
+def test_the_notebook_examples_run():
+    failed, attempted = doctest.testfile(
+        str(API.with_name("notebooks.md")), module_relative=False, encoding="utf-8"
+    )
+    assert (failed, attempted > 5) == (0, True)
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)
+    exec(example, {})
+
+
 def test_the_commands_run(tmp_path):
     (script,) = re.findall(r"```sh\n(.*?)```", API.read_text(), re.S)
     script = f'gdlab() {{ "{sys.executable}" -m gdview.cli "$@"; }}\n{script}'
