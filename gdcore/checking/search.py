@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdcore.analysis import rates
 from gdcore.arrays import Array
 from gdcore.checking import readings
 from gdcore.checking.fitting import fitted
@@ -15,9 +16,11 @@ from gdcore.checking.loops import LookingAhead, Loop
 from gdcore.checking.readings import Reading
 from gdcore.checking.replay import DOUBLE, SAFETY, Account, compare
 from gdcore.checking.slips import SLIPS
+from gdcore.lazy import lazy
 from gdcore.method import Method
 from gdcore.problems.problem import Problem
 from gdcore.recording import before_work
+from gdcore.sweeps import Sweep
 
 #: The most for a whole search, in `Sweep.effort`'s nanoseconds. A server is told of it in pieces of this size.
 MOST_EFFORT, PIECE = 15_000_000_000, 20_000_000
@@ -84,15 +87,23 @@ class Search:
     def aliased(self) -> Finding:
         return Finding(self._as_told()._replace(slips=("aliased",)))
 
+    @lazy
+    def _usual_rate(self) -> float:
+        """A rate that suits the problem, for a history that shows none."""
+        return (
+            min(rates.scale(Sweep(self.problem, self.history.params[:1], np.ones(1), self.method)).limits)
+            / 10
+        )
+
     def _as_told(self) -> Match:
         layout = self.layouts[0]
-        return Match((), self._account(layout, self.rate or usual_rate(self.problem)), layout)
+        return Match((), self._account(layout, self.rate or self._usual_rate), layout)
 
     def _motionless(self) -> Finding | None:
         """Every row is the same. That shows no rate, so without one a very small rate is allowed for."""
         if not self.history.is_motionless:
             return None
-        rate = self.rate or usual_rate(self.problem) * CRAWLING
+        rate = self.rate or self._usual_rate * CRAWLING
         for reading in self.layouts:
             for factor in readings.conventions(self.method):
                 account = self._account(reading, rate, factor)
@@ -284,11 +295,6 @@ class Search:
         if self._effort - self._announced > PIECE:
             self._announce(self._effort - self._announced)
             self._announced = self._effort
-
-
-def usual_rate(problem: Problem) -> float:
-    """For drawing the right loop when the history shows no rate at all."""
-    return (problem.stability_limit or 0.1) / 10
 
 
 def _is_exact(account: Account) -> bool:

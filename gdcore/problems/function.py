@@ -103,7 +103,8 @@ class _Callable:
         if not callable(function):
             raise InputError(f"The {name} must be a function of one vector, such as lambda p: p[0] ** 2.")
         self.name, self.function, self.count = name, function, count
-        self._times: deque[float] = deque(maxlen=15)  # of the latest calls that returned
+        self._times: deque[float] = deque(maxlen=15)  # for one call, in each of the latest stacks
+        self._has_worked = False
 
     @property
     def seconds(self) -> float:
@@ -115,29 +116,33 @@ class _Callable:
         """(..., d) -> (..., count)."""
         points = stack.reshape(-1, stack.shape[-1])
         values = np.full((len(points), self.count), np.nan)
-        rows = np.flatnonzero(np.isfinite(points).all(axis=1))
-        for row, point in zip(rows.tolist(), points[rows], strict=True):  # a copy, which it may change
-            values[row] = self._at(point)
+        rows, began = np.flatnonzero(np.isfinite(points).all(axis=1)), time.perf_counter()
+        if len(rows):  # indexing makes a copy, which the function is free to change
+            values[rows] = np.reshape([self._at(point) for point in points[rows]], (len(rows), self.count))
+            self._times.append((time.perf_counter() - began) / len(rows))
         return values.reshape(*stack.shape[:-1], self.count)
 
     def _at(self, point: Array) -> Array | float:
-        began = time.perf_counter()
+        """A float if `count` is 1, and otherwise (count,)."""
         try:
             result = self.function(point)
         except OverflowError:
-            return math.inf
+            return self._filled(math.inf)
         except Exception as error:
-            if self._times:
-                return math.nan
-            # It has never worked, so this is more likely a mistake than the edge of its domain.
+            if self._has_worked:
+                return self._filled(math.nan)
+            # This is more likely a mistake than the edge of its domain.
             raise InputError(f"The {self.name} raised {type(error).__name__}: {error}") from error
-        self._times.append(time.perf_counter() - began)
+        self._has_worked = True
         if isinstance(result, float) and self.count == 1:
             return result
         if isinstance(result, complex):  # Python's answer to a root of a negative number
-            return math.nan
+            return self._filled(math.nan)
         values = as_floats([] if result is None else result, f"The {self.name}")
         if values.size != self.count:
             wanted = "one number" if self.count == 1 else f"{self.count} numbers"
             raise InputError(f"The {self.name} must return {wanted}, and returned {values.size}.")
-        return values.ravel()
+        return float(values.item()) if self.count == 1 else values.flatten()
+
+    def _filled(self, value: float) -> Array | float:
+        return value if self.count == 1 else np.full(self.count, value)

@@ -3,7 +3,6 @@
 import base64
 import gzip
 import json
-import re
 from collections.abc import Mapping
 from functools import cache
 from html import escape
@@ -12,8 +11,23 @@ from gdview import player
 from gdview.scene.records import Lesson
 from gdview.scene.wire import pack
 
-#: Higher levels take twice as long over plotly, to save a twentieth of its size.
-COMPRESSION = 4
+#: The next level takes a third longer over plotly, to save a twentieth of its size.
+COMPRESSION = 3
+#: An import map must be in place before any module loads, so this much cannot be a module itself.
+LOADER = """
+async function unzipped(id) {
+  const zipped = await fetch("data:;base64," + document.getElementById(id).textContent);
+  return new Response(zipped.body.pipeThrough(new DecompressionStream("gzip")));
+}
+unzipped("modules").then(async (modules) => {
+  const imports = await modules.json();
+  for (const name in imports) imports[name] = "data:text/javascript," + encodeURIComponent(imports[name]);
+  const map = Object.assign(document.createElement("script"), { type: "importmap" });
+  map.textContent = JSON.stringify({ imports });
+  document.head.append(map);
+  await import("offline.js");
+});
+"""
 
 
 def page(lesson: Lesson, motion: Mapping[str, object], title: str, footer: str = "") -> str:
@@ -48,16 +62,11 @@ def _scripts() -> str:
     files = {name: content for name, content in player.assets().items() if name.endswith(".js")}
     plotly = files.pop("plotly.min.js")
     # A module at a data: URL has no folder, so its neighbours go by bare names.
-    modules = {name: re.sub(rb'from "\./', b'from "', code) for name, code in files.items()}
-    imports = {name: f"data:text/javascript;base64,{_base64(code)}" for name, code in modules.items()}
+    modules = {name: code.decode().replace('from "./', 'from "') for name, code in files.items()}
     return f"""<script id="plotly" type="application/gzip">{_packed(plotly)}</script>
-<script type="importmap">{json.dumps({"imports": imports})}</script>
-<script type="module">import "offline.js";</script>"""
+<script id="modules" type="application/gzip">{_packed(json.dumps(modules).encode())}</script>
+<script>{LOADER}</script>"""
 
 
 def _packed(content: bytes) -> str:
-    return _base64(gzip.compress(content, COMPRESSION, mtime=0))
-
-
-def _base64(content: bytes) -> str:
-    return base64.b64encode(content).decode()
+    return base64.b64encode(gzip.compress(content, COMPRESSION, mtime=0)).decode()

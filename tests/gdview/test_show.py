@@ -93,7 +93,7 @@ def test_a_slow_function_gets_a_coarser_surface_in_time_and_says_so(monkeypatch)
     run = descend(Function(slow, 2), [3, -1], 0.1, 50)
     before = clock[0]
     assert "drawn coarsely" in show(run).lesson.scenery.caption
-    assert clock[0] - before < 5  # the usual grid alone would take 102 seconds
+    assert clock[0] - before < 5  # the usual grid alone would take 35 seconds
     assert show(descend(BOWL, [3, -1], 0.1, 50)).lesson.scenery.caption == ""
 
 

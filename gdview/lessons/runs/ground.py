@@ -14,8 +14,10 @@ from gdview.scene import curve, figures
 from gdview.scene.records import LETTERS, Mark, Panel
 from gdview.scene.surface import WHOLE, Surface, grid_size
 
-#: A grid has at least this many points along a side however slow the loss is, and holds at most so many numbers.
-COARSEST, MOST_NUMBERS = 5, 30_000_000
+#: A grid's points along a side: at least, however slow the loss is, and at most, since a notebook stores them.
+COARSEST, FINEST = 5, 59
+#: The most numbers in all of a grid's points, which bounds the memory when there are very many parameters.
+MOST_NUMBERS = 30_000_000
 #: Heights go on a log scale if the frame's corners are this many times higher than the start.
 TOWERING = 12
 MAGNIFICATION = 30
@@ -98,7 +100,7 @@ class SurfaceGround:
             )
         x, y = framing.axes_around(titles, plane.coordinates(points), plane.coordinates(minima))
 
-        usual = grid_size(problem)
+        usual = min(grid_size(problem), FINEST)
         size = max(math.isqrt(min(problem.affordable(usual**2), MOST_NUMBERS // problem.size)), COARSEST)
         self.remarks.append(SLOW.format(f"{size} × {size}") * (size < usual))
         corners = np.array([[across, up] for across in (x.low, x.high) for up in (y.low, y.high)])

@@ -7,11 +7,8 @@ import { Player } from "./player.js";
 import { contexts, usePlotly } from "./plotly.js";
 import { unpack } from "./wire.js";
 
-/** @param {string} id of an element that holds gzipped bytes as base64 */
-async function unzipped(id) {
-  const zipped = await fetch(`data:;base64,${document.getElementById(id)?.textContent}`);
-  return new Response(zipped.body?.pipeThrough(new DecompressionStream("gzip")));
-}
+/** The page's own way to read an element that holds gzipped bytes. @type {(id: string) => Promise<Response>} */
+const unzipped = Reflect.get(window, "unzipped");
 
 async function start() {
   const [plotly, lesson] = await Promise.all([unzipped("plotly"), unzipped("lesson")]);
@@ -36,6 +33,7 @@ function drawOnlyInView() {
   });
   new IntersectionObserver((entries) => {
     isInView = entries[entries.length - 1].isIntersecting;
+    if (isInView) followHostTheme();
     if (!isInView) releaseContexts();
     else if (!isStarted) start().catch(reportError);
     else if (isLost) contexts.dispatchEvent(new Event("lost"));
@@ -47,6 +45,13 @@ function releaseContexts() {
   for (const canvas of document.querySelectorAll(".gd-backstage .gl-container canvas"))
     if (canvas instanceof HTMLCanvasElement)
       canvas.getContext("webgl")?.getExtension("WEBGL_lose_context")?.loseContext();
+}
+
+/** A notebook's theme need not be the system's. Pale text around the frame means a dark one. */
+function followHostTheme() {
+  if (!frameElement) return;
+  const [red] = getComputedStyle(frameElement).color.match(/\d+/) ?? [];
+  document.documentElement.style.colorScheme = Number(red) > 127 ? "dark" : "light";
 }
 
 /** The player is taller in a narrow frame. Where the host keeps its frame from us, that scrolls instead. */
