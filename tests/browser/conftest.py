@@ -113,7 +113,7 @@ class Lab:
         name = next(name for name, entry in PAGES.items() if entry.title == title)
         if section := PAGES[name].section:
             self.page.get_by_test_id("stHeader").get_by_text(section).locator("visible=true").first.click()
-        self.page.get_by_role("link", name=title, exact=True).first.click()
+        self.page.get_by_role("menuitem" if section else "link", name=title, exact=True).first.click()
         headings = {"rates": "Gradient Descent Lab", "start": "Five houses and a line"}
         expect(self.page.locator(".gd-lead h1")).to_have_text(headings.get(name, title))
         return self.ready()

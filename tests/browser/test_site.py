@@ -62,6 +62,7 @@ def follow(lab, link):
 def test_every_page_and_stored_link_says_what_the_app_says(open_site, open_lab, server):
     links = [f"/{name}?seed=1" if name == "exercises" else f"/{name}" for name in PAGES]
     links += re.findall(r"(?m)^(?:https?://[^/]+)?(/\S*)", (STORED / "links.txt").read_text())
+    links[0] = "/"
     here, app = open_site(), open_lab()
     workers = list(here.page.workers)
     for link in links:

@@ -27,14 +27,14 @@ def test_the_story_goes_from_a_dragged_line_to_the_three_rates(open_lab):
     lab = open_lab("/start")
     page, houses = lab.page, lab.page.locator(".gd-main").first
     expect(page.get_by_role("slider", name="Move the line: w")).to_be_visible()
-    for x, was, now in ((-1.5, 5.75, 2.0), (1.5, 4.25, 5.0)):
+    for x, was, now in ((-1.5, 5.75, 2.15), (1.5, 4.25, 4.85)):
         page.mouse.move(*pixel_of(houses, x, was))
         page.mouse.down()
         page.mouse.move(*pixel_of(houses, x, now), steps=3)
         page.mouse.up()
-    lab.links("start", "1,3.5")
+    lab.links("start", "0.9,3.5")
     lab.press("Next")
-    lab.says("loss = (0.25 + 0.25 + 0.25 + 0.25 + 0.25) / 5 = 0.25")
+    lab.says("loss = (0.09 + 0.36 + 0.25 + 0.16 + 0.49) / 5 = 0.27")
 
     page.keyboard.press("PageDown")
     lab.says("Move the slope alone")
@@ -136,7 +136,7 @@ def test_a_phone_shows_the_whole_table_and_closes_the_sidebar_on_a_new_page(open
     lab = open_lab(**PHONE)
     lab.page.get_by_test_id("stExpandSidebarButton").tap()
     lab.page.get_by_role("link", name="Scaling").tap()
-    expect(lab.page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(lab.page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
     column = lab.page.get_by_role("columnheader", name="Standardised").bounding_box()
     assert column["x"] + column["width"] <= 390
 

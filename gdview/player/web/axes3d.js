@@ -7,7 +7,7 @@
 const WIRES = 12; // at most, in each direction
 
 /**
- * A net of lines that follows the surface, and its edges a little more boldly.
+ * A net of lines that follows the surface.
  * @param {CanvasRenderingContext2D} context
  * @param {Point[][]} mesh rows of points, of which a hole's have no height
  * @param {View} view
@@ -15,7 +15,12 @@ const WIRES = 12; // at most, in each direction
  */
 export function drawWires(context, mesh, view, theme) {
   const columns = mesh[0].map((_, i) => mesh.map((row) => row[i]));
-  Object.assign(context, { strokeStyle: theme.colour("ground-line"), lineWidth: 0.8, lineJoin: "round" });
+  Object.assign(context, {
+    strokeStyle: theme.colour("ground-line"),
+    lineWidth: 0.8,
+    lineJoin: "round",
+    lineCap: "round",
+  });
   for (const lines of [mesh, columns]) {
     const every = Math.ceil((lines.length - 1) / WIRES);
     for (let i = 0; i < lines.length; i += every) {
