@@ -49,7 +49,7 @@ def check(
     rate = None if rate is None else check_number("The rate", rate, "(0, inf)")
     history = read_history(problem, path, steps)
     reported = None if losses is None else read_losses(losses, len(path))
-    last_step = history.overflow or int(history.steps[-1])
+    last_step = len(path) - 1 if steps is None else int(np.max(steps))
     request = Sweep.checked(problem, history.params[0], [1] * RUNS, last_step, **options)
     request.check_work(numbers_kept=0)
 
@@ -114,7 +114,8 @@ def _right_run(account: Account) -> tuple[Run, int]:
     (start,), first = account.starts(history.params[:1], np.array([[account.rate]]))
     if not np.isfinite(problem.loss(start)):
         start, first = history.params[0], int(history.steps[0])
-    options = vars(account.method) | {"steps": (history.overflow or int(history.steps[-1])) - first}
+    end = account.method.steps if history.overflow else int(history.steps[-1])
+    options = vars(account.method) | {"steps": end - first}
     return descend(problem, start, rate, **options), first
 
 

@@ -61,7 +61,8 @@ def beginnings(reading: Reading, *, has_memory: bool) -> Iterator[Reading]:
         yield reading.but("from_zero", history.from_zero())
     yield reading
     if has_memory or not reading.method.is_plain:
-        later = reading.but("no_start", history.renumbered(history.steps + 1))
+        longer = reading._replace(method=replace(reading.method, steps=reading.method.steps + 1))
+        later = longer.but("no_start", history.renumbered(history.steps + 1))
         yield later.but("from_zero", later.history.from_zero())
         yield later
 

@@ -168,7 +168,13 @@ def _size_of_terms(problem: Problem, start: Array, precision: float) -> Callable
 
 def _undone(account: Account, ends: Array, rates: Array, steps: int) -> Array:
     """The starts from which the loop reaches `ends` in so many steps, by Newton's method."""
-    (runs, size), starts = ends.shape, ends
+    (runs, size), starts, history = ends.shape, ends, account.history
+    if account.method.optimizer.is_adaptive and len(history.steps) > 1:
+        # Its first step has a set length, so many starts may reach one row. Theirs lies back the way they went.
+        starts = (
+            ends
+            - np.sign(history.params[1] - history.params[0]) * rates * account.method.optimizer.first_step()
+        )
     # For a large problem the Jacobian is taken to be the identity, which it nearly is for a few short steps.
     nudges = (
         NUDGE

@@ -20,6 +20,7 @@ from gdcore.lazy import lazy
 from gdcore.method import Method
 from gdcore.problems.problem import Problem
 from gdcore.recording import before_work
+from gdcore.schedules import Cosine
 from gdcore.sweeps import Sweep
 
 #: The most for a whole search, in `Sweep.effort`'s nanoseconds. A server is told of it in pieces of this size.
@@ -28,6 +29,8 @@ MOST_EFFORT, PIECE = 15_000_000_000, 20_000_000
 NEARLY = 1e-3
 #: A rate this many times the usual one is as small as anybody would choose.
 CRAWLING = 1e-3
+#: The first row is taken for the start once a right loop follows this many rows from it.
+SURE_OF_START = 5
 ROUND_STRIDE = 10
 RIGHT_LOOPS = (Loop, LookingAhead)
 
@@ -70,6 +73,7 @@ class Search:
                 self._whole_numbers,
                 self._motionless,
                 self._right,
+                self._unknowable,
                 self._one_slip,
                 self._overwritten,
                 self._two_slips,
@@ -134,7 +138,10 @@ class Search:
         match = first("rounded", exact)
         if not match or first("", nearest):
             return None
-        return Finding(match, ("aliased",) if history.is_motionless else ())
+        if not history.is_motionless:
+            return Finding(match)
+        others = [other for other in self._each_slip(self.rate) if other.slips != match.slips]
+        return _first_of([match, *others, self.aliased().match])
 
     def _overwritten(self) -> Finding | None:
         """A right loop, whose history shows some parameters' last values in every row."""
@@ -160,6 +167,15 @@ class Search:
         if self._vague and self.rate:
             return Finding(self._vague, obstacle="chaotic")
         return None
+
+    def _unknowable(self) -> Finding | None:
+        """With far-apart rows and something else unknown besides, a slip could fit by luck."""
+        obstacles = {
+            "no_start": self.history.steps[0] and not self.method.optimizer.is_plain,
+            "schedule": isinstance(self.method.schedule, Cosine),
+        }
+        obstacle = next((name for name, holds in obstacles.items() if holds), "")
+        return Finding(self._as_told(), obstacle=obstacle) if obstacle and self.history.is_thinned else None
 
     def _one_slip(self) -> Finding | None:
         scaled = self._scaled()
@@ -190,14 +206,26 @@ class Search:
         )
         if compare(lenient).is_convincing:
             return Finding(Match((), lenient, nearest.reading.but("nearly")))
+        # Over far-apart rows the search for a rate can miss it, unless the path depends on the rate simply.
+        is_simple = self.problem.quadratic and self.method.is_plain and len(self.history.steps) > 2
         obstacles = {
             "shuffled": self.method.batch_size and self.method.shuffle,
-            "no_start": self.history.steps[0] > 1 and not self.method.is_plain,
+            "no_start": not self.method.is_plain
+            and (self.history.steps[0] > 1 or self._may_lack_start(nearest)),
             "chaotic": self._vague,
-            "no_rate": self.history.is_thinned and not self.rate,  # the search for one may have missed it
+            "no_rate": self.history.is_thinned and not self.rate and not is_simple,
         }
         obstacle = next((name for name, holds in obstacles.items() if holds), "")
         return Finding(nearest if obstacle else nearest._replace(slips=("gradient",)), obstacle=obstacle)
+
+    def _may_lack_start(self, nearest: Match) -> bool:
+        """Only plain or momentum steps on a quadratic are sure to be undone. Right first steps settle it too."""
+        optimizer, row = self.method.optimizer, compare(nearest.account).difference
+        if optimizer.is_plain or (
+            self.problem.quadratic and not optimizer.is_adaptive and not self.method.clip
+        ):
+            return False
+        return row is None or row.number <= SURE_OF_START
 
     def _nearest_right(self) -> Match:
         """The right loop that follows the history furthest, and of those misses by least."""

@@ -34,7 +34,9 @@ OBSTACLES = {
     "one_row": "Only the first row is finite, so there is no step to compare. Record every step, or lower the rate.",
     "shuffled": "Your batches were shuffled in an order that is not known here, so they cannot be replayed. "
     "Run your loop once with the rows in order, and pass shuffle=False.",
-    "no_start": "This optimizer remembers earlier steps, and those before the first row are missing. Record the start.",
+    "no_start": "The steps do not match, but this optimizer remembers earlier steps, and some may be missing. "
+    "Record the start as the first row. If you did, the update is wrong.",
+    "schedule": "The steps do not match, but this schedule depends on the run’s length. Record every step.",
     "chaotic": "The run bounces so wildly between rows that rounding decides where it goes. Record every step.",
     "no_rate": "No rate that was tried reproduces rows this far apart. Give the rate, or record every step.",
     "stride": "Either the rows are many steps apart, or each step is too long by a constant factor, as when a sum "

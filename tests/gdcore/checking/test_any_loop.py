@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdcore import LeastSquares, Logistic, check
+from gdcore import Formula, LeastSquares, Logistic, check, descend
+from gdcore.optimizers import OPTIMIZERS
+from gdcore.schedules import Cosine
 
 CASES = 3 * int(os.environ.get("GDLAB_EXAMPLES", "80"))
 SLIPS = [
@@ -60,7 +62,7 @@ def draw(loop, seed, slip):
     )
     has_rate = slip == "scale" or random.random() < 0.7
 
-    def recorded(slip):
+    def recorded(slip, start=start):
         path = loop(x, y, start, rate, steps, slip, **style)[1 - has_start :: every]
         path = np.roll(path, is_rolled, axis=1)
         return (
@@ -68,6 +70,8 @@ def draw(loop, seed, slip):
         )
 
     path, right = recorded(slip), recorded("")
+    if slip == "aliased":  # all that it shows is its end, and a right loop might have started there
+        right = recorded("", loop(x, y, start, rate, steps, **style)[-1])
     arguments = {"problem": problem, "path": path, "rate": rate if has_rate else None}
     if every > 1:
         arguments["steps"] = np.arange(len(path)) * every + 1 - has_start
@@ -79,7 +83,7 @@ def draw(loop, seed, slip):
         int(np.isfinite(np.vstack([path, [np.nan] * len(start)]) ** 2).all(axis=1).argmin()),
     )
     last_digit = 10.0 ** -int(printed[1]) if printed.endswith("f") else 0
-    last_digit = max(last_digit, 0.05 * (slip == "rounded"))  # whole numbers may just have been printed so
+    last_digit = max(last_digit, 0.05 * (path % 1 == 0).all())  # whole numbers may just have been printed so
     gaps = np.abs((path - path[0])[:rows] - (right - right[0])[:rows])
     is_detectable = (
         rows > 2 and (gaps > 20 * last_digit + 0.1 * np.abs(right[:rows]).max(axis=1, keepdims=True)).any()
@@ -104,3 +108,24 @@ def test_nearly_all_detectable_slips_are_named(loop):
             named[seed, slip] = slip in check(**arguments).faults
     assert len(named) > CASES / 2
     assert np.mean(list(named.values())) >= 0.95, [case for case, is_named in named.items() if not is_named]
+
+
+def test_no_optimizers_run_is_accused_however_it_is_recorded():
+    x = np.random.default_rng(0).normal(size=(12, 2))
+    problems = [
+        LeastSquares(x, x @ [3, 1] + 2),
+        Logistic(x[:, 0], x.sum(axis=1) > 0),
+        Formula("(1-x)^2 + 10(y-x^2)^2"),
+    ]
+    for seed in range(CASES // 4):
+        random = np.random.default_rng(seed)
+        problem, kind = problems[seed % 3], list(OPTIMIZERS.values())[seed % len(OPTIMIZERS)]
+        options = {"optimizer": kind(), "schedule": Cosine() if seed % 5 == 0 else None}
+        rate, rows = random.choice([0.01, 0.3]), slice(random.integers(2), None, random.choice([1, 10]))
+        run = descend(problem, random.normal(size=problem.size), rate, 40, **options)
+        path, steps = (
+            run.params[rows].round(random.choice([2, 4, 12])),
+            run.steps[rows] if rows.step > 1 else None,
+        )
+        if len(path) > 1:
+            assert check(problem, path, rate, steps=steps, **options).faults == (), seed
