@@ -28,12 +28,13 @@ MOST_DOUBT = 0.1
 HUGE = 1e100
 
 
-def fitted(account: Account) -> Iterator[Account]:
+def fitted(account: Account, enough: float = CLEAR_MOVE) -> Iterator[Account]:
     """The account at each rate that comes near the history. Its own rate is ignored.
 
-    The lowest is first: seen at every other step, a run that jumps to and fro looks like one that creeps.
+    Rows are used until one has moved `enough` times its rounding.
+    The lowest rate is first: seen at every other step, a run that jumps to and fro looks like one that creeps.
     """
-    fit = _Fit(account)
+    fit = _Fit(account, enough)
     if not 0 < (guess := fit.first_guess()) < np.inf:
         return
     rates = guess * MULTIPLES
@@ -49,11 +50,11 @@ def fitted(account: Account) -> Iterator[Account]:
 
 
 class _Fit:
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: Account, enough: float) -> None:
         self.account, history = account, account.history
         sizes = np.abs(history.params).max(axis=1, keepdims=True)
         rounding = np.maximum(history.rounding + history.rounding[0] + account.precision * sizes, 1 / HUGE)
-        self.rows = _telling_rows(history, rounding)
+        self.rows = _telling_rows(history, rounding, enough)
         self.units = rounding[self.rows].ravel()
         moves = (history.params[self.rows] - history.params[0]).ravel() / self.units
         self.hopeless = HOPELESS * np.linalg.norm(moves) + VISIBLE_MOVE * np.sqrt(len(moves))
@@ -119,9 +120,9 @@ class _Fit:
         return replace(account, rate=roundest, rate_doubt=doubt)
 
 
-def _telling_rows(history: History, rounding: Array) -> Indices:
+def _telling_rows(history: History, rounding: Array, enough: float) -> Indices:
     """A few rows after the first. One alone is enough only if it is one step on, and has moved clearly."""
-    moves = np.minimum(np.abs((history.params - history.params[0]) / rounding).max(axis=1), CLEAR_MOVE)
+    moves = np.minimum(np.abs((history.params - history.params[0]) / rounding).max(axis=1), enough)
     turns = np.flatnonzero((moves[:-1] > VISIBLE_MOVE) & (moves[1:] < 0.9 * moves[:-1]))
     last = min([int(moves.argmax()), *turns[:1].tolist()])
     last = min(max(last, 1 + history.is_thinned), len(moves) - 1)

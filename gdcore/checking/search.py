@@ -10,7 +10,7 @@ import numpy as np
 from gdcore.analysis import rates
 from gdcore.arrays import Array
 from gdcore.checking import readings
-from gdcore.checking.fitting import fitted
+from gdcore.checking.fitting import VISIBLE_MOVE, fitted
 from gdcore.checking.history import History
 from gdcore.checking.loops import LookingAhead, Loop
 from gdcore.checking.readings import Reading
@@ -200,6 +200,11 @@ class Search:
         )
 
     def _unexplained(self) -> Finding:
+        # A diverging run magnifies its start's rounding, which can spoil a fit to any but its earliest rows.
+        for layout in [] if self.rate else self.layouts:
+            for account in fitted(self._account(layout, 1), enough=VISIBLE_MOVE):
+                if compare(account).is_convincing:
+                    return self._beside_rivals(Match((), account, layout))
         nearest = self._nearest_right()
         lenient = replace(
             nearest.account, rate_doubt=max(NEARLY, nearest.account.rate_doubt), precision=NEARLY / 100
