@@ -7,9 +7,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import classroom, engine, heavy_class, interfaces, pages, rig
+from benchmarks import classroom, engine, heavy_class, interfaces, pages, rig, static_site
 
-PARTS = ["engine", "interfaces", "first", "pages", "actions", "class", "heavy"]
+PARTS = ["engine", "interfaces", "first", "pages", "actions", "site", "class", "heavy"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("baseline", type=Path, help="the first lesson as plotly frames in st.plotly_chart")
@@ -33,6 +33,9 @@ with rig.serve() as server, rig.serve(command, cwd=app.parent) as baseline:
             pages.every_page(browser, server)
         if "actions" in args.only:
             pages.actions(browser, server)
+        if "site" in args.only:
+            static_site.measure(browser, server, pages.frames_app(baseline))
+            static_site.marking()
     if "class" in args.only:
         with rig.serve() as fresh:
             asyncio.run(classroom.measure(fresh, baseline, args.minutes))

@@ -58,7 +58,7 @@ def timed(page: Page, ready: str, act: Callable[[], object]) -> float:
     page.evaluate(f"probes.arm(() => {ready})")
     act()
     elapsed: float = page.evaluate("probes.elapsed")
-    page.wait_for_selector("[data-test-script-state=notRunning]")
+    page.wait_for_selector("[data-test-script-state=notRunning], body[aria-busy=false]")
     page.wait_for_timeout(400)
     return elapsed
 

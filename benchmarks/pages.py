@@ -38,10 +38,14 @@ SIZES = [
 ]
 
 
+def frames_app(baseline: Server) -> App:
+    title = "document.querySelector('.gtitle')?.textContent"
+    return App(baseline.url, title, "Good rate", f"{title} === 'rate RATE'")
+
+
 def first_page(browser: Browser, server: Server, baseline: Server) -> None:
     table("The first page, at 200 steps, against the baseline")
-    ours, title = lesson(server, "/?steps=200"), "document.querySelector('.gtitle')?.textContent"
-    theirs = App(baseline.url, title, "Good rate", f"{title} === 'rate RATE'")
+    ours, theirs = lesson(server, "/?steps=200"), frames_app(baseline)
     with visit(browser, ours):
         memory = psutil.Process(server.pid).memory_info().rss / 1e6
     frames = partial(row, unit="frames/s", more_is_better=True)

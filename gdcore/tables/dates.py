@@ -8,7 +8,6 @@ from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
-from dateutil import parser
 
 from gdcore.arrays import Array, Flags, Indices
 from gdcore.tables.figures import tidied
@@ -142,6 +141,8 @@ def _date(text: str, choice: bool) -> tuple[int, int, int] | None:
         return None
     pair = re.match(r"(\d\d?)/(\d\d?)\b", text)
     text = text.replace("/", " ") if re.search("[a-z]", text) else text
+    from dateutil import parser  # here, as it is slow to import and most tables have no dates
+
     try:
         date = parser.parse(text, default=datetime(_NO_YEAR, 1, 1), dayfirst=bool(pair and choice))
     except (ValueError, OverflowError):

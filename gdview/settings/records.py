@@ -24,7 +24,9 @@ LINK_VERSION = "1"
 class Record(BaseModel):
     """Its fields are values, or smaller records. A value's `description` finishes the sentence "It must be ..."."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid", arbitrary_types_allowed=True)
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, extra="forbid", arbitrary_types_allowed=True, defer_build=True
+    )
 
     @classmethod
     @cache

@@ -84,7 +84,7 @@ def test_the_ball_is_where_plotly_itself_puts_that_point(open_lab):
     add_marker = f"""async () => {{
         const plot = document.querySelector(".gd-backstage .js-plotly-plot");
         const place = {{ x: [{-45.16 / radius}], y: [{-152.13 / radius}], z: [{2 * height - 1}] }};
-        const trace = {{ type: "scatter3d", mode: "markers", marker: {{ color: "#ff0000", size: 5 }}, ...place }};
+        const trace = {{ type: "scatter3d", mode: "markers", marker: {{ color: "#ff0000", size: 14 }}, ...place }};
         // Two unseen points keep the extent of the data, from which plotly takes its scale.
         const ends = [..."xyz"].map(name => [name, [Math.min, Math.max].map(end => end(...plot.data[0][name]))]);
         const extent = {{ ...trace, marker: {{ color: "#ffffff", size: 1 }}, ...Object.fromEntries(ends) }};

@@ -20,7 +20,7 @@ from gdview.hosts.site.visitor import Visitor
 from gdview.ui.request import PAGES
 
 #: Typesetting a typed formula, reading a file and saving an offline page fetch these.
-ON_DEMAND = {"sympy", "mpmath", "chardet", "python_calamine", "plotly"}
+ON_DEMAND = {"sympy", "mpmath", "chardet", "dateutil", "python_calamine", "plotly"}
 
 
 def prepare(output: str) -> None:
@@ -29,7 +29,7 @@ def prepare(output: str) -> None:
     DERIVATIVES.write_text(json.dumps(derivatives))
     for page, entry in PAGES.items():
         said: dict[str, Any] = {}
-        Visitor(said.__setitem__, lambda: False).request(page, "", [])
+        Visitor(said.__setitem__, lambda step, steps: True).request(page, "", [])
         # A page that draws its numbers at random has no one opening example.
         if not any(field.default_factory for field in entry.settings.link_fields().values()):
             (folder / f"{page}.json").write_text(said["page"])

@@ -1,5 +1,6 @@
 """What the worker imports first. Code that most visits never need is fetched when it is first imported."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable
@@ -29,16 +30,19 @@ class LateFinder:
         return PathFinder.find_spec(name, path)
 
 
-def start(late: Any, fetch: Callable[[str], Any], post: Any, is_superseded: Any) -> Callable[..., None]:
+def start(late: Any, fetch: Callable[[str], Any], post: Any, is_wanted: Any) -> Callable[..., None]:
     """The arguments are JavaScript's, and so are those of the function that is returned."""
     sys.meta_path.append(LateFinder(late.to_py(), fetch))
+    gc.disable()  # what imports make lives for ever, and collecting it would take a fifth of their time
     from gdcore.data.landscapes import CURVES, SURFACES
     from gdview.hosts.site.visitor import Visitor
 
     known = json.loads(DERIVATIVES.read_text())
     for landscape in (CURVES | SURFACES).values():
         vars(landscape.problem)["gradient_latex"] = tuple(known[landscape.problem.text])
-    visitor = Visitor(post, is_superseded)
+    gc.freeze()
+    gc.enable()
+    visitor = Visitor(post, is_wanted)
     return lambda page, query, inputs, files: visitor.request(page, query, _joined(inputs, files))
 
 

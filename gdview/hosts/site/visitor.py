@@ -15,24 +15,22 @@ from gdview.ui.request import PAGES, show
 from gdview.visit.tab import FileWantedError, Tab
 from gdview.visit.visit import Visit
 
-#: Below this effort, work is finished sooner than it would pay to ask whether it is still wanted.
-BRIEF = 5_000_000
-
 
 class SupersededError(Exception):
     """The visitor has done something newer. What they did before is still waiting to be applied."""
 
 
 class Visitor:
-    def __init__(self, post: Post, is_superseded: Callable[[], bool]) -> None:
-        self._send, self._is_superseded = post, is_superseded
+    def __init__(self, post: Post, is_wanted: Callable[[int, int], bool]) -> None:
+        """`is_wanted` is told how far long work has got, and says whether to go on."""
+        self._send, self._is_wanted = post, is_wanted
         self._tab, self._inputs = Tab(), deque[dict[str, Any]]()
         self._handlers: dict[str, dict[str, Callable[[Any], object]]] = {}  # of the last page shown whole
 
     def request(self, page: str, query: str, inputs: list[dict[str, Any]]) -> None:
         """Each input is the tab's `messages`, or else the `page`, `query`, `key` and `value` of a control that was used."""
         self._inputs.extend(inputs)
-        tokens = before_work.set(self._before_work), progress.set(self._report)
+        tokens = before_work.set(lambda effort: self._report(0, 0)), progress.set(self._report)
         try:
             while self._inputs:
                 self._take(self._inputs[0])
@@ -74,11 +72,6 @@ class Visitor:
         else:
             post("page", tree.nodes)
 
-    def _before_work(self, effort: int) -> None:
-        if effort > BRIEF and self._is_superseded():
-            raise SupersededError
-
     def _report(self, step: int, steps: int) -> None:
-        if self._is_superseded():
+        if not self._is_wanted(step, steps):
             raise SupersededError
-        self._send("progress", json.dumps({"content": [step, steps]}))

@@ -5,7 +5,7 @@ import { between } from "./geometry.js";
 export class Theme {
   /** @type {Map<string, string>} */
   #colours = new Map();
-  #probe = element("i", { class: "gd-probe", hidden: "" });
+  #probe = element("span", { class: "gd-probe", hidden: "" });
 
   /**
    * @param {HTMLElement} root
@@ -14,7 +14,7 @@ export class Theme {
   constructor(root, onChange) {
     this.root = root;
     // The sentinel's colour has a transition, whose end is the one sign that light has become dark.
-    const sentinel = element("i", { class: "gd-sentinel" });
+    const sentinel = element("span", { class: "gd-sentinel" });
     sentinel.ontransitionend = () => {
       this.#colours.clear();
       onChange();

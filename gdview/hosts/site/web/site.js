@@ -49,6 +49,12 @@ function ask(input) {
   if (isEdit) startPython();
 }
 
+/** Whether this is a second visit, by whether plotly's script had to be fetched. */
+function isCached() {
+  const entries = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType("resource"));
+  return entries.some(({ name, transferSize }) => name.endsWith("plotly.min.js") && transferSize < 1000);
+}
+
 function startPython() {
   if (hasWasm) python.start();
   else write(sign, NO_WASM);
@@ -86,9 +92,10 @@ async function arrive(byAddress) {
     scrollTo(0, 0);
   }
   ask();
+  if (isCached()) startPython();
   if (isUntouched && opens.includes(page) && !shown) await showOpening(page).catch(reportError);
   else if (!isLoaded) write(sign, "Starting Python…");
-  startPython(); // not sooner, so that the first picture has the network to itself
+  startPython(); // not sooner, so that a first visit's picture has the network to itself
 }
 
 /** The example that was worked out when the site was built. @param {string} page */

@@ -1,10 +1,12 @@
 /** Python, in a worker. python.js is the other end, and start.py is what it runs. */
 
 const FOLDER = new URL("../../../python/", import.meta.url).href;
+const LOOK_EVERY = 120; // milliseconds: looking at the ticket takes a few
 const scope = /** @type {any} */ (self);
 
 /** The address of a blob that the page revokes when it has something newer. A busy worker can hear in no other way. */
 let ticket = "";
+let nextLook = 0;
 
 /** A request that waits for its answer, as Python must. @param {string} url */
 function fetchNow(url) {
@@ -16,11 +18,19 @@ function fetchNow(url) {
   return request.response;
 }
 
-function isSuperseded() {
+/**
+ * Report progress, and say whether to go on.
+ * @param {number} step
+ * @param {number} steps 0 between one piece of work and the next
+ */
+function isWanted(step, steps) {
+  if (performance.now() < nextLook) return true;
+  nextLook = performance.now() + LOOK_EVERY;
+  if (steps) scope.postMessage({ kind: "progress", content: [step, steps] });
   try {
-    return !fetchNow(ticket);
+    return Boolean(fetchNow(ticket));
   } catch {
-    return true;
+    return false;
   }
 }
 
@@ -52,14 +62,14 @@ async function start() {
   }
   python.pyimport("sys").path.insert(0, "/library");
   const fetchPackage = (/** @type {string} */ name) => fetchNow(`${FOLDER}${name}.zip`);
-  return python.pyimport("gdview.hosts.site.start").start(late, fetchPackage, post, isSuperseded);
+  return python.pyimport("gdview.hosts.site.start").start(late, fetchPackage, post, isWanted);
 }
 
 const started = start();
 scope.onmessage = async (/** @type {MessageEvent} */ { data }) => {
   try {
     const request = await started;
-    ticket = data.ticket;
+    [ticket, nextLook] = [data.ticket, performance.now() + LOOK_EVERY];
     request(data.page, data.query, JSON.stringify(data.inputs), data.files);
     scope.postMessage({ kind: "done" });
   } catch (error) {
