@@ -78,6 +78,7 @@ def _identify(here: Here) -> None:
     text(
         "Type your student ID as your teacher knows it. It sets your own numbers, and goes into the file that you hand in."
     )
+    text("Your answers are kept only while this tab is open.", "caption")
     add(Field("text", STUDENT, "Your ID", "", lambda typed: send(partial(keep, typed)), submit="Begin"))
 
 
