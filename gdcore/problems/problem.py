@@ -11,6 +11,8 @@ from gdcore.problems.quadratic import Quadratic
 
 #: Looking for a minimum costs d gradients and d**3 operations at each try, so it is not done past this size.
 MAX_SEARCHED_SIZE = 128
+#: The time allowed for one grid of losses and, where no limit on work bounds it, for a search for a minimum.
+GRID_SECONDS, SEARCH_SECONDS = 1.0, 3.0
 _FLOAT = np.dtype(np.float64)
 
 
@@ -28,6 +30,8 @@ class Problem(ABC):
     quadratic: Quadratic | None = None
     #: The condition numbers that its features' means and sizes would cause alone, and their correlations alone.
     scale_condition = correlation_condition = 1.0
+    #: Whether a request is refused if its `effort` adds up to too much.
+    has_work_limit = True
 
     @abstractmethod
     def loss(self, params: ArrayLike) -> Array:
@@ -62,6 +66,10 @@ class Problem(ABC):
     def effort(self, runs: int) -> int:
         """Roughly the nanoseconds that a gradient of so many runs takes, if `size` does not bound it."""
         return 0
+
+    def affordable(self, points: int) -> int:
+        """At how many of a grid's points there is time to work out the loss."""
+        return min(points, int(points * 1e9 * GRID_SECONDS / max(self.effort(points), 1)))
 
     def is_undefined(self, params: Array) -> bool:
         """Whether the loss or its gradient has no value at this point (d,). Overflow does not count."""

@@ -184,7 +184,7 @@ def _field(field: Field) -> None:
                 **shown,
             )
         case "area":
-            st.text_area(field.label, value, height=140, **shown)
+            st.text_area(field.label, value, height=140, placeholder=field.placeholder, **shown)
         case "file":
             st.file_uploader(field.label, **shown)
             st.html('<p class="gd-too-large" role="alert"></p>')  # streamlit.js fills this in
