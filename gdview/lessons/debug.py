@@ -150,7 +150,4 @@ def _data_alone(fit: Fit) -> Lesson:
     stills = {"data": Picture(fit, fit.problem.minimum).stills(Axis.clock(1))["data"]}
     tracks = [replace(track, heading="", reason="", status="") for track in tracks_of(runs)]
     card = Card([], [Panel("The data", "data", [], main=True)])
-    scenery = Scenery(
-        stills, [card], clock="", caption="A right loop ends on the dashed line.", paused="always"
-    )
-    return Lesson(scenery, tracks, runs, 1)
+    return Lesson(Scenery(stills, [card], clock="", paused="always"), tracks, runs, 1)

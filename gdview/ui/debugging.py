@@ -59,7 +59,10 @@ def _opening(here: Visit[DebugSettings], sentence: str, modes: Mapping[str, str]
     with group("row", "opening"):
         add(Text(sentence, "lead", "Debugging"))
         for label, mode in modes.items():
-            controls.button(here, label, Replayed(mode=mode), "primary" if mode == "paste" else "usual")
+            if mode == "paste":  # a replay would scroll past the form, to the player
+                controls.button(here, label, {"mode": mode}, "primary")
+            else:
+                controls.button(here, label, Replayed(mode=mode))
 
 
 def _complaints(here: Visit[DebugSettings]) -> None:

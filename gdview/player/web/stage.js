@@ -50,7 +50,7 @@ export class Stage {
     parts.filter((spec) => "rows" in spec).forEach((spec, i) => this.boards[i].setSpec(spec));
     this.player.camera.suggest(this.panels.findLast((panel) => panel.solid)?.still.azimuth ?? 0);
     if (this.#caption.textContent !== scenery.caption)
-      this.#caption.replaceChildren(...marked(scenery.caption, scenery.glossary));
+      this.#caption.replaceChildren(...(scenery.caption ? marked(scenery.caption, scenery.glossary) : []));
   }
 
   /**
