@@ -10,7 +10,7 @@ site: .venv/installed
 	$(BIN)/gdlab site -o site
 
 test: browser $(BIN)/nginx
-	$(BIN)/pytest --ignore tests/browser/test_access.py $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/browser/test_access.py $(ARGS)
 
 # Apart, because axe-core needs Node.js and the other tests do not.
 test-access: browser node_modules

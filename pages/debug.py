@@ -46,8 +46,13 @@ def choose_a_slip(here: ui.Visit[DebugSettings]) -> None:
 
 def diagnose(here: ui.Visit[DebugSettings], run: CheckedRun) -> None:
     diagnosis = run.diagnosis
-    named = [code for code in diagnosis.faults if code != "gradient"]
+    named = diagnosis.faults
     sentence = SLIPS[named[0]].explanation if named else f"{diagnosis.heading}. {diagnosis.reason}"
+    if "gradient" in named:  # which is also what a right loop on other data looks like
+        named, sentence = (
+            (),
+            "No known loop gives these numbers on this data. Is it the data that your program used?",
+        )
     with debugging.frame(here, sentence, {"Edit what I pasted": "paste", "Common mistakes": "slips"}):
         if named:
             debugging.code(*lines(named[0], run.right.problem), label="Likely line")
@@ -57,8 +62,6 @@ def diagnose(here: ui.Visit[DebugSettings], run: CheckedRun) -> None:
 
     ui.heading("The diagnosis")
     ui.text(f"{diagnosis.heading}. {diagnosis.reason} {diagnosis.explanation}", "prose")
-    if "gradient" in diagnosis.faults:
-        ui.text("Make sure that the data here is the data that your program used.", "prose")
     for line in diagnosis.corrected:
         ui.text(line, "code")
     for remark in diagnosis.remarks:

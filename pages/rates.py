@@ -6,7 +6,7 @@ def show(here: ui.Visit[RateSettings]) -> None:
     data = here.settings.line.fit().raw
     sentence = (
         f"Gradient descent fits a line, y = wx + b, to predict {data.y_name[:40]} from {data.x_names[0][:40]}. "
-        "Each ball is a line: its place is w and b, and its height is the loss."
+        "Each ball stands for one line: its place gives w and b, and its height the loss."
     )
     warning = out_of_reach(here.settings)
     ui.lesson(

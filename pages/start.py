@@ -1,7 +1,8 @@
 from gdcore.numerals import brief, upper_bound
 from gdview import ui
-from gdview.lessons.start import FIT, HIGH_RATE, PREDICT, RATE, StartSettings
+from gdview.lessons.start import BOWL, FIT, HIGH_RATE, LINE, PREDICT, RATE, SQUARES, StartSettings
 
+WELL_FITTED = 0.3  # a loss; the least is 0.24
 #: Each part's title, its two sentences, and the one thing to do.
 PARTS = [
     (
@@ -14,11 +15,11 @@ PARTS = [
         "The loss: how wrong is the line?",
         "The line misses each house by an error, and each square has that error as its side. "
         "The loss is the mean of the squared errors: one number, and the lower the better.",
-        "Drag the line to shrink the squares. Can you get the loss below 0.3?",
+        f"Drag the line to shrink the squares. Can you get the loss below {WELL_FITTED}?",
     ),
     (
         "Move the slope alone",
-        "Hold b still, and every slope w has a loss of its own. "
+        "Here is the poor line again: hold its b still, and every slope w has a loss of its own. "
         "Plotted against w those losses make a U-shaped curve, a parabola, with the best slope at the bottom.",
         "Slide w from end to end to trace the parabola.",
     ),
@@ -31,7 +32,7 @@ PARTS = [
     (
         "Feel the gradient, and take one step",
         "A computer cannot see the bowl, but it can work out the gradient: how fast the loss rises as w grows, "
-        "and as b grows. That points uphill, so it subtracts the gradient times a small number, "
+        "and as b grows. The gradient points uphill, so a step subtracts the gradient times a small number, "
         f"the learning rate, which here is {RATE}.",
         "Press ▶ to take one step.",
     ),
@@ -53,13 +54,15 @@ GUESSES = {"sooner": "Arrive sooner", "never": "Never arrive"}
 def show(here: ui.Visit[StartSettings]) -> None:
     settings, (run,) = here.settings, here.lesson.runs
     title, sentences, task = PARTS[settings.part - 1]
+    if settings.part in {LINE, SQUARES, BOWL} and run.losses[0] < WELL_FITTED:
+        task = "✓ That fits well. Press Next."
     is_asking = settings.part == PREDICT and not settings.guess
     if settings.part == PREDICT and settings.guess:
         outcome = "sooner" if run.verdict.kind == "converged" else "never"
         opening = f"{'You were right' if outcome == settings.guess else 'Not quite'}: at {brief(run.rate)} it never arrives. "
         sentences = (opening if run.rate == HIGH_RATE else "") + (
-            f"Above a rate of {upper_bound(FIT.problem.stability_limit)}, the stability limit of this bowl, each step "
-            "jumps over the minimum and lands further from it, so the loss ends up growing."
+            f"Above a rate of {upper_bound(FIT.problem.stability_limit)}, the stability limit of this bowl, the ball "
+            "overshoots by more each time, so the loss ends up growing. Every bowl has a limit of its own."
         )
         task = "Slide “Try a rate” to find the quickest one."
     offers = {label: {"guess": guess} for guess, label in GUESSES.items()} if is_asking else {}

@@ -126,7 +126,7 @@ def diabetes(feature: str = "bmi") -> Dataset:
     """442 patients, in original units (Efron, Hastie, Johnstone and Tibshirani, 2004)."""
     x, y = bundled.load("diabetes")
     column = list(DIABETES_FEATURES).index(feature)
-    return Dataset(x[:, [column]], y, (DIABETES_FEATURES[feature],), "progression")
+    return Dataset(x[:, [column]], y, (DIABETES_FEATURES[feature],), "diabetes progression")
 
 
 def two_houses() -> Dataset:

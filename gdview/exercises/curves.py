@@ -110,7 +110,7 @@ def largest_rate(random: RandomState) -> Question:
     return Rate(
         settings=curve.at(limit),
         text=f"{curve.words} Small rates converge and large ones diverge. Which rate is the border between "
-        "them? The run will use your rate.",
+        "them?",
         label="The largest stable rate",
         answer=limit,
         slips={

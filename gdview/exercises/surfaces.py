@@ -66,8 +66,7 @@ def fewest_steps(random: RandomState) -> Question:
     best = tune(frame.where.problem, frame.where.start_point(), Plain(), frame.rules.steps)
     return QuickestRate(
         settings=frame.edited({"rates": [best, best]}),
-        text=f"{words} Choose the rate that cuts its distance from the minimum to {TOLERANCE:.1%} in the fewest steps. "
-        "It will race against the best one.",
+        text=f"{words} Choose the rate that cuts its distance from the minimum to {TOLERANCE:.1%} in the fewest steps.",
         label="Your rate",
         answer=best,
         slips={

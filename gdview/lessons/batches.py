@@ -227,7 +227,7 @@ def _scenery(line: Line, length: Length) -> Scenery:
         solid, flat = picture.surface.panels([track], CAPTION)
         star, trail = flat.marks
         window = Mark("dashes", _outline(close_up), colour="data")
-        near = [*ghosts("x", "y"), ring, star, replace(trail, label="on its way"), *arrows]
+        near = [*ghosts("x", "y"), ring, star, replace(trail, label=""), *arrows]
         ground = [
             replace(solid, marks=[*ghosts("x", "y", "height"), *solid.marks]),
             replace(flat, marks=[*ghosts("x", "y"), window, star, trail]),
@@ -249,7 +249,7 @@ def _scenery(line: Line, length: Length) -> Scenery:
         [panels.VIEW, panels.AXIS],
         clock="rows seen" if by_rows else "update",
         shared=[picture.data_panel(0, 1, 2, under=lit), *losses],
-        caption="The lower pictures magnify the dashed square. The bold arrow is downhill for one batch. "
+        caption="The lower pictures magnify the dashed square. The bold arrow is downhill for one batch, whose contour is dashed. "
         "The fewer its rows, the more it strays from ★.",
     )
 

@@ -211,7 +211,7 @@ def _scenery(settings: DepthSettings, gain: float) -> Scenery:
     """`gain` is the greatest before any step, which no rate changes."""
     training = settings.training
     layers = np.arange(1.0, training.depth + 2)
-    loss = Axis("loss, no penalty" if settings.decay else "loss", 5e-4, 50, log=True)
+    loss = Axis("loss, no penalty" if settings.decay else "loss", 5e-4, 200, log=True)
     stills = {
         "layers": _frame(training.depth, gain),
         "regions": labelled.scatter(training.dataset()),

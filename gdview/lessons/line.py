@@ -164,7 +164,7 @@ def _scenery(line: Line, steps: int) -> Scenery:
         [panels.VIEW, panels.AXIS],
         below=[_by_hand(fit)] if rows <= BY_HAND else [],
         working=[f"{part}_{name}" for part in ("sum", "gradient", "next") for name in "wb"],
-        caption=f"The upright lines are {which}. The loss is the mean of all the squared errors, and the sums "
+        caption=f"The upright lines are {which}. The loss is {'half ' * line.half}the mean of all the squared errors, and the sums "
         "under the pictures give its gradient.",
         note=fit.remark,
     )

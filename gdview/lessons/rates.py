@@ -95,7 +95,7 @@ def _scenery(line: Line, steps: int) -> Scenery:
         [panels.VIEW, panels.AXIS],
         below=[Panel("Steps to converge, for every rate", "map", chosen)],
         shared=[picture.data_panel(0, 1, 2), *panels.loss_panels(range(3))],
-        caption="The loss is the mean of a line’s squared errors, and ★ is its minimum. Each step moves w and b "
+        caption=f"The loss is {'half ' * line.half}the mean of a line’s squared errors, and ★ is its minimum. Each step moves w and b "
         "against the gradient, which points uphill. The learning rate sets how far: too little and the ball "
         "creeps, too much and it overshoots.",
     )

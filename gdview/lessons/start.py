@@ -45,10 +45,8 @@ class StartSettings(Settings):
         return (HIGH_RATE if self.part == PREDICT else RATE,)
 
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
-        """Each part begins with the same poor line, except that the squares are those of the visitor's own."""
-        if "part" in changes:
-            start = self.start if changes["part"] == SQUARES else START
-            return {"start": start, "rates": (), "guess": None} | changes
+        if "part" in changes:  # each begins with the same poor line, so that there is something to do
+            return {"start": START, "rates": (), "guess": None} | changes
         if "start" in changes and len(changes["start"]) == 1:  # the slope alone
             return {"start": [*changes["start"], self.start[1]]}
         return changes
@@ -58,7 +56,7 @@ def tell(settings: StartSettings) -> Lesson:
     part, start = settings.part, settings.start
     steps = STEPS if part > ONE_STEP else 1
     runs = [descend(FIT.problem, start, settings.chosen_rates[0], steps)]
-    tracks = tracks_of(runs, _channels, _update)
+    tracks = tracks_of(runs, _channels, _first_step)
     if part < PREDICT or not settings.guess:  # no verdict before the words for it have been met
         tracks = [replace(tracks[0], heading="", reason="", status="")]
     # The parabola is a cut through the bowl, and so depends on the intercept.
@@ -81,15 +79,18 @@ def _channels(params: Array) -> dict[str, Array]:
     }
 
 
-def _update(run: Run) -> dict[str, Array]:
-    """The numbers in each step, and arrows along the surface for the gradient and the step."""
-    gradient = run.problem.gradient(run.params)
-    after = run.params - run.rate * gradient
-    channels = {"rate": np.array([run.rate])}
+def _first_step(run: Run) -> dict[str, Array]:
+    """Its numbers, and arrows along the surface for the gradient and for the step."""
+    before, after = run.params[:1], run.params[:1] - run.rate * run.problem.gradient(run.params[:1])
+    gradient, channels = run.problem.gradient(before), {"rate": np.array([run.rate])}
     for i, name in enumerate("wb"):
-        channels |= {f"gradient_{name}": gradient[:, i], f"next_{name}": after[:, i]}
-    for name, tip in (("up", run.params + ARROW * gradient), ("down", after)):
-        ends = np.stack([run.params, tip], axis=1)
+        channels |= {
+            f"old_{name}": before[:, i],
+            f"gradient_{name}": gradient[:, i],
+            f"new_{name}": after[:, i],
+        }
+    for name, tip in (("up", before + ARROW * gradient), ("down", after)):
+        ends = np.stack([before, tip], axis=1)
         channels |= {
             f"{name}_x": ends[..., 0],
             f"{name}_y": ends[..., 1],
@@ -144,13 +145,10 @@ def _board(part: int) -> Board:
     if part == LINE:
         rows = [rows[0][:3]]
     if part == SQUARES:
-        rows = [[f"loss = ({' + '.join(f'{{square{house}:3}}' for house in range(5))}) / 5 = {{loss:3}}"]]
+        rows = [[f"loss = ({' + '.join(f'{{square{house}}}' for house in range(5))}) / 5 = {{loss}}"]]
     if part == ONE_STEP:
-        update = "new {0} = {{{1}}} − {{rate}} × {{(gradient_{0})}} = {{next_{0}}}"
-        rows = [
-            [f"gradient for {name} = {{gradient_{name}}}", update.format(name, axis)]
-            for name, axis in ("wx", "by")
-        ]
+        update = "new {0} = {{old_{0}}} − {{rate}} × {{(gradient_{0})}} = {{new_{0}}}"
+        rows = [[f"gradient for {name} = {{gradient_{name}}}", update.format(name)] for name in "wb"]
     return Board("The numbers now", rows, [100 // len(rows[0])] * len(rows[0]), large=True)
 
 

@@ -73,8 +73,11 @@ def picture(page: Visit[Any], shown: Visit[Any], *, presentable: bool = True) ->
     reply |= {"isEdited": tab.is_edited, "going": tab.going and [tab.going[0], urlencode(tab.going[1])]}
     with group("box", "player"):
         _deliver(tab, "picture", reply, scenery=lesson.scenery.blocks, motion=wire.pack(motion))
-        draft = tab.kept.drafts.get(page.own_name, {})
-        files = tab.to_keep([draft.get("pasted", ""), draft.get("source", ""), page.own_name])
+        # The dialog's files, and then those of the table in use. A browser that runs out of room keeps the last.
+        drafts = [tab.kept.drafts.get(name, {}) for name in (page.data_kind, page.own_name)]
+        files = tab.to_keep(
+            [*(draft.get(key, "") for draft in drafts for key in ("pasted", "source")), page.own_name]
+        )
         rest = {
             "seen": tab.seen,
             "scenery": scenery,

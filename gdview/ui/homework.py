@@ -60,7 +60,7 @@ def work(here: Here) -> None:
             if not exercise:
                 _hand_in(here, sheet, student) if student else _identify(here)
         with group(
-            "box", "picture" if exercise else "unseen"
+            "box", "preview" if exercise else "unseen"
         ):  # the player carries the reply, so it is always there
             frame.picture(here, shown)
     if student:

@@ -1,3 +1,4 @@
+import json
 import re
 
 from playwright.sync_api import expect
@@ -58,3 +59,19 @@ def test_a_prediction_opens_in_its_lesson_and_leaves_the_students_data_alone(ope
 
     lab.go("Batches")
     expect(page.get_by_role("combobox", name="Feature")).to_be_visible()  # which only the diabetes data has
+
+
+def test_homework_is_answered_in_a_hurry_and_outlasts_a_reload(open_lab):
+    lab = open_lab("/exercises?seed=5")
+    lab.page.get_by_text("For teachers").click()
+    lab.page.goto(lab.page.get_by_test_id("stCode").inner_text())
+    lab.type("Your ID", "s42")
+    lab.page.get_by_label("x after one step").fill("77")
+    lab.press("Next")
+    lab.says("1 of 7 answered")
+    lab.page.wait_for_selector("[data-test-script-state=notRunning]")
+    lab.page.reload()
+    lab.says("2 of 7: Several steps")
+    lab.press("Hand in")
+    handed = json.loads(lab.download("Download the hand-in file").read_text())
+    assert (handed["student"], handed["answers"]["one-step"]["given"]) == ("s42", "77")

@@ -85,7 +85,7 @@ def test_a_preset_only_borrows_its_data_and_going_back_retraces_the_pages(open_l
     lab.links("data", "houses")
     lab.go("Scaling").links("data", "years")
     paths = []
-    for axis in ("size (1000 sq ft)", "year, standardised", "Each ball is a line"):
+    for axis in ("size (1000 sq ft)", "year, standardised", "Each ball stands"):
         lab.page.go_back()
         expect(lab.page.get_by_test_id("stMain")).to_contain_text(axis)
         lab.page.wait_for_selector("[data-test-script-state=notRunning]")

@@ -33,8 +33,9 @@ def test_the_story_goes_from_a_dragged_line_to_the_three_rates(open_lab):
         page.mouse.move(*pixel_of(houses, x, now), steps=3)
         page.mouse.up()
     lab.links("start", "0.9,3.5")
+    lab.says("That fits well")
     lab.press("Next")
-    lab.says("loss = (0.09 + 0.36 + 0.25 + 0.16 + 0.49) / 5 = 0.27")
+    lab.says("loss = (16 + 12.25 + 1 + 0.25 + 4) / 5 = 6.7")
 
     page.keyboard.press("PageDown")
     lab.says("Move the slope alone")
@@ -44,6 +45,9 @@ def test_the_story_goes_from_a_dragged_line_to_the_three_rates(open_lab):
     page.keyboard.press("PageDown")  # while the slider has the focus
     lab.says("The ball is the line")
     page.keyboard.press("PageDown")
+    lab.says("new w = −0.5 − 0.1 × (−6) = 0.1")
+    lab.press("Step forward")
+    lab.has(step="1")
     lab.says("new w = −0.5 − 0.1 × (−6) = 0.1")
     page.keyboard.press("PageUp")
     lab.links("part", "4")

@@ -46,6 +46,11 @@ def test_what_cannot_be_fitted_is_named(visit, source, cause):
     assert "data=own" not in here.query
 
 
+def test_a_table_that_is_not_yet_fitted_outlasts_the_server(visit):
+    here = visit("rates").bring(FOUR).be_forgotten().press("Use your table")
+    assert "4 rows used" in here.words
+
+
 def test_a_corrected_guess_or_cell_keeps_the_chosen_columns(visit):
     here = (
         visit("scaling")

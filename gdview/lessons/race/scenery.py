@@ -11,9 +11,7 @@ from gdview.scene import panels
 from gdview.scene.records import LETTERS, Axis, Card, Mark, Panel, Scenery, Switch
 from gdview.settings.cache import cached
 
-READING = (
-    "Each ball follows another optimizer from the same start. Height is the loss, and ★ marks a minimum."
-)
+READING = "Each ball uses a different optimizer, from the same start. ★ marks a minimum of the loss."
 
 
 def scenery(settings: RaceSettings) -> Scenery:

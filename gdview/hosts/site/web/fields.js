@@ -28,6 +28,7 @@ const typed = (tag, type) => (first, send) => {
   input.oninput = () => (isTyping = true);
   input.onchange = () => first.submit || commit();
   input.onkeydown = ({ key }) => void (key === "Enter" && first.submit && tag === "input" && commit());
+  input.onpaste = () => tag === "textarea" && !first.submit && setTimeout(commit);
   submit.onclick = commit;
   return {
     node: element("div", {}, element("label", {}, name, input), ...(first.submit ? [submit] : [])),
