@@ -31,6 +31,9 @@ NEARLY = 1e-3
 CRAWLING = 1e-3
 #: The first row is taken for the start once a right loop follows this many rows from it.
 SURE_OF_START = 5
+#: A whole-number start below this was typed so. A larger one may be whole only to three significant digits.
+TYPED_START = 10
+#: People record every tenth step, or a multiple of that.
 ROUND_STRIDE = 10
 RIGHT_LOOPS = (Loop, LookingAhead)
 
@@ -125,8 +128,9 @@ class Search:
         if not (self.rate and whole.any()):
             return None
         exact = np.where(whole, 0, history.rounding)
-        # A replay may miss by twice the rounding, so a quarter allows for the nearest whole number and no other.
-        nearest = np.where(whole & (history.steps > 0)[:, None], history.rounding.clip(0, 0.25), exact)
+        # A replay may miss by twice the rounding, so half allows for the nearest printed number and no other.
+        nearest = np.where(whole, history.rounding / 2, history.rounding)
+        nearest[0, whole & (np.abs(history.params[0]) < TYPED_START)] = 0
 
         def first(code: str, rounding: Array) -> Match | None:
             layouts = readings.layouts(self.problem, self.method, replace(history, rounding=rounding))
