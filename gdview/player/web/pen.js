@@ -188,7 +188,11 @@ export class Pen {
     if (!gap) return;
     const [x, y] = this.view.project(edge);
     const [towardsX, towardsY] = this.view.project(between(edge, beyond, 0.01 / gap));
-    const pixel = [x, y].map((value, i) => Math.max(this.bounds[0][i] + 9, Math.min(this.bounds[1][i] - 9, value)));
+    // A surface has no frame to stand on, so go on in the same direction to the edge of the panel.
+    const far = edge.length === 3 ? this.size[1] / Math.hypot(towardsX - x, towardsY - y) : 0;
+    const pixel = between([x, y], [towardsX, towardsY], far).map((value, i) =>
+      Math.max(this.bounds[0][i] + 9, Math.min(this.bounds[1][i] - 9, value)),
+    );
     this.shape(pixel, [8, 7, 7], Math.atan2(towardsY - y, towardsX - x));
     this.labels.segments.push([pixel.map((value) => value - 6), pixel.map((value) => value + 6)]);
     this.label(label, pixel, pixel[1] > this.size[1] / 2);

@@ -54,9 +54,13 @@ export async function drawFlat({ figure }, [width, height], theme, captioned) {
     xaxis: { ...axis, nticks: ticks(width), ...xaxis, title: { ...xaxis.title, text, font: { size: font.size } } },
     yaxis: { ...axis, nticks: ticks(height), ticklabelstandoff: 3, ...yaxis },
   };
+  // Dots grow with the type, on a large screen.
+  const data = figure.data.map(({ marker, ...trace }) =>
+    marker ? { ...trace, marker: { ...marker, size: (marker.size * font.size) / 11 } } : trace,
+  );
   /** @type {any} */
   const plot = backstage.appendChild(element("div"));
-  await Plotly.newPlot(plot, resolve(figure.data, theme), resolve(layout, theme), { ...CONFIG, staticPlot: true });
+  await Plotly.newPlot(plot, resolve(data, theme), resolve(layout, theme), { ...CONFIG, staticPlot: true });
   const { xaxis: x, yaxis: y } = plot._fullLayout;
   const [left, across, top, down] = [x._offset, x._length, y._offset, y._length];
   await flatten(plot.querySelector(".scatterlayer"), width, height);

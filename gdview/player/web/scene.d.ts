@@ -14,7 +14,7 @@ export interface Axis {
   whole: boolean;
 }
 export interface Figure {
-  data: { mode?: string; fill?: string; x: Numbers; y: Numbers }[];
+  data: { mode?: string; fill?: string; marker?: { size: number }; x: Numbers; y: Numbers }[];
   layout: any;
 }
 export interface Still {
