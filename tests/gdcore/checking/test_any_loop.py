@@ -101,12 +101,12 @@ def test_no_right_loop_is_accused(loop):
 
 def test_nearly_all_detectable_slips_are_named(loop):
     named = {}
-    for seed in range(CASES // 2):
+    for seed in range(CASES):
         slip = SLIPS[seed % len(SLIPS)]
         arguments, is_detectable = draw(loop, seed, slip)
         if is_detectable:
             named[seed, slip] = slip in check(**arguments).faults
-    assert len(named) > CASES / 4
+    assert len(named) > CASES / 2
     assert np.mean(list(named.values())) >= 0.95, [case for case, is_named in named.items() if not is_named]
 
 
