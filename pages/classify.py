@@ -28,7 +28,7 @@ def show(here: ui.Visit[ClassifySettings]) -> None:
         ui.number(here, "steps", step=50)
         with ui.more():
             ui.toggle(here, "standardise")
-            ui.point(here, "start", [f"Start {name}" if len(names) < 3 else name for name in names])
+            ui.point(here, "start", [f"Start {name}" for name in names])
             ui.suggestions(here)
 
     ui.heading("What happened")

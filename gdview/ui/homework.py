@@ -22,7 +22,7 @@ STUDENT = "student"  # among the tab's answers, which keeps the ID out of the ad
 
 def set_sheet(here: Here) -> None:
     """For the teacher."""
-    picked = here.settings.picked or DEFAULT_SHEET
+    picked = list(here.settings.picked or DEFAULT_SHEET)
     with group("folded", "For teachers: set homework"):
         controls.several(here, "picked", TITLES, value=picked, edit=lambda keys: {"picked": keys or None})
         text(

@@ -59,7 +59,9 @@ def test_every_lesson_passes_axe_and_has_words_for_its_panels_and_fields_for_its
             assert ", rate " in words
             assert not [sign for sign in ("undefined", "NaN", "{") if sign in words]
         if lab.page.locator(".gd-clickable").count():
-            assert lab.page.locator('[data-testid="stSidebar"] input[aria-label^="Start "]').count()
+            expect(
+                lab.page.locator('[data-testid="stSidebar"] input[aria-label^="Start "]').first
+            ).to_be_attached()
     lab.page.emulate_media(color_scheme="light")
     lab.go("Exercises")
     lab.page.wait_for_selector("[data-test-script-state=notRunning]")

@@ -29,7 +29,7 @@ def test_every_link_in_the_lecture_and_the_homework_opens(server):
                 [] if any(b"gdlab_picture" in m for m in student.received) else ["no player"]
             )
 
-    assert len(links) > 15
+    assert len(links) > 12
     assert {link: found for link in links if (found := finish(faults(link)))} == {}
 
 

@@ -120,7 +120,7 @@ def test_a_remedy_changes_the_deep_networks_and_their_regions(open_lab):
     headings = lab.page.locator(".gd-heading strong")
     expect(headings).to_have_text(["Vanishing", "Healthy", "Exploding"])
     before = lab.pictures("[aria-label^='Decision regions'] .gd-marks")
-    lab.page.get_by_text("Better initial weights").first.click()
+    lab.page.get_by_test_id("stSidebar").get_by_text("Better initial weights").click()
     expect(headings).to_have_text(["Vanishing", "Healthy", "Healthy"])
     after = lab.pictures("[aria-label^='Decision regions'] .gd-marks")
     assert (before[1] == after[1], before[2] == after[2]) == (True, False)

@@ -97,10 +97,12 @@ def test_the_ball_is_where_plotly_itself_puts_that_point(open_lab):
         lambda: page.set_viewport_size({"width": 1500, "height": 800}),
     ):
         change()
-        page.wait_for_timeout(500)
-        page.evaluate(add_marker)
-        page.keyboard.press("Shift+ArrowLeft")
-        lab.settle()
+        for _ in range(20):  # a resize draws the surface again, perhaps more than once
+            page.evaluate(add_marker)
+            page.keyboard.press("Shift+ArrowLeft")
+            page.wait_for_timeout(300)
+            if page.evaluate("document.querySelector('.gd-backstage .js-plotly-plot').data.length") == 2:
+                break
         ball = centre_of(panel.screenshot(style=".gd-still { visibility: hidden }"), (0xC2, 0x18, 0x6F))
         marker = centre_of(panel.screenshot(style=".gd-marks { visibility: hidden }"), (255, 0, 0))
         assert ball == pytest.approx(marker, abs=1)

@@ -114,6 +114,8 @@ def test_any_link_gives_a_picture_or_a_message(name, data, table):
     kind, build = LESSONS[name].settings, LESSONS[name].build
     known = {key: values for key, values in VALUES.items() if key in kind.link_fields()}
     query = data.draw(st.fixed_dictionaries({}, optional=known))
+    if name == "depth":  # whose default of 200 steps would take most of this file's time
+        query.setdefault("steps", "17")
     if query.get("data") == "own":
         query["own"] = OwnData.of(
             Dataset(np.array(table[0], float)[:, None], np.array(table[1], float), ("x",), "y")

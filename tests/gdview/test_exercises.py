@@ -165,7 +165,7 @@ def test_steps_shrink_with_the_slope_at_a_fixed_rate():
         height, shift, x, rate, later, _ = numbers(question.text)
         first = abs(rate * 2 * height * (x + shift))
         lengths = [first, first * (1 - 2 * height * rate) ** (later - 1)]
-        assert "slope has eased" in truth(question)
+        assert "gradient has shrunk" in truth(question)
         assert numbers(question.why)[-3::2] == approx(lengths, rel=0.005)
 
 

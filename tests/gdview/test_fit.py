@@ -147,9 +147,9 @@ def test_a_rate_chosen_on_a_sample_converges_on_all_the_rows(gdlab):
 def test_progress_is_shown_on_a_terminal_and_then_cleared(gdlab, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     shown = [
-        line.strip() for line in gdlab(noisy_classes(100), "--logistic --steps 50").err.split("\r") if line
+        line.strip() for line in gdlab(noisy_classes(100), "--logistic --steps 5000").err.split("\r") if line
     ]
-    assert {"Reading the file", "Choosing a rate", "Step 25 of 50"} <= set(shown)
+    assert {"Reading the file", "Choosing a rate", "Step 0 of 5,000"} <= set(shown)
     assert shown[-1] == ""
 
 

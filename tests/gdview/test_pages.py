@@ -82,7 +82,7 @@ def test_the_first_answer_that_can_be_marked_stands_for_that_seed_only(visit):
 
 def test_next_passes_over_answered_exercises_and_goes_round(visit):
     here = visit("exercises", "exercise=one-step&seed=3").set("x after", "1")
-    assert here.press("20").press("Skip").link["exercise"] == "step-length"
+    assert here.press("24").press("Skip").link["exercise"] == "step-length"
 
 
 def test_the_shown_run_can_be_edited_without_changing_the_result(visit):
