@@ -137,6 +137,11 @@ def _page(page: str, root: str, assets: Path) -> str:
         assets=base,
         icon=quote((markup.HOSTS / "icon.svg").read_text(encoding="utf-8").strip()),
         site=escape(json.dumps({"root": root, "front": next(iter(PAGES)), "course": course, "opens": opens})),
+        opening="\n".join(
+            f'<link rel="preload" as="fetch" crossorigin href="{base}/python/{page}.{kind}">'
+            for kind in ("json", "picture")
+            if page in opens
+        ),
         # Named at once, or the browser would find each module only on reading the one before.
         modules="\n".join(
             f'<link rel="modulepreload" href="{base}/{name}">'

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from gdcore import Run, sweep
+from gdcore import Run, descend
 from gdcore.arrays import Array
 from gdcore.numerals import brief
 from gdcore.recording import thinned
 from gdview.lessons.classify.scenery import scenery, surface
 from gdview.lessons.classify.settings import MOST_ROWS, Classes, ClassifySettings, Descent
 from gdview.lessons.line_fit import EXACT, HAS_SKLEARN
-from gdview.scene.records import Ladder, Lesson
+from gdview.scene.records import Ladder, Lesson, Track
 from gdview.scene.tracks import ladder, tracks_of
 from gdview.settings.cache import cached
 
@@ -29,9 +29,15 @@ LINES = {"curve": 0, "unlikely": -np.log(9), "likely": np.log(9)}
 
 def classify(settings: ClassifySettings) -> Lesson:
     descent, steps = settings.descent, settings.descent.steps
-    runs = sweep(descent.problem, np.array(descent.start), settings.chosen_rates, steps)
-    tracks = tracks_of(runs, frames=thinned(steps, 301), **_channels(descent, 65))
+    runs, tracks = zip(*(_descend(descent, rate) for rate in settings.chosen_rates), strict=True)
     return Lesson(scenery(descent), tracks, runs, steps, partial(_slider, descent))
+
+
+@cached
+def _descend(descent: Descent, rate: float) -> tuple[Run, Track]:
+    """Each run is remembered by itself, so that changing one does not repeat the others."""
+    run = descend(descent.problem, np.array(descent.start), rate, descent.steps)
+    return run, tracks_of([run], frames=thinned(descent.steps, 301), **_channels(descent, 65))[0]
 
 
 def watch(descent: Descent) -> str:

@@ -14,8 +14,8 @@ const traced = new WeakMap();
 
 /** One mark of one track, with the places that it has worked out so far. */
 export class Drawing {
-  /** @type {Point[] | undefined} */
-  #path;
+  /** @type {Point[]} */
+  #path = [];
 
   /**
    * @param {Mark} mark
@@ -47,8 +47,8 @@ export class Drawing {
 
   /** Every whole step so far, then the moving end. @param {number} frame */
   pathTo(frame) {
-    const path = (this.#path ??= Array.from(this.track.channels.step.data, (_, i) => this.points(i)[0]));
-    const whole = Math.floor(frame);
+    const [path, whole] = [this.#path, Math.floor(frame)];
+    while (path.length <= Math.ceil(frame)) path.push(this.points(path.length)[0]);
     const soFar = path.slice(0, whole + 1);
     if (frame > whole) soFar.push(between(path[whole], path[whole + 1], frame - whole));
     return soFar;

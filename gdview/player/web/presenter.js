@@ -1,5 +1,5 @@
 /** @import {Clock} from "./clock.js" */
-import { element } from "./dom.js";
+import { element, write } from "./dom.js";
 
 const ONE_BY_ONE = 5; // the clicker takes this many steps singly, and then plays the rest
 
@@ -42,8 +42,9 @@ export class Presenter {
     this.on = on;
     this.root.classList.toggle("gd-presenting", on);
     this.root.classList.toggle("gd-concealing", this.concealing);
-    this.#toggle.textContent = on ? "Exit" : "Present";
-    Object.assign(this.#reveal, { hidden: !on, textContent: this.revealed ? "Hide" : "Reveal" });
+    write(this.#toggle, on ? "Exit" : "Present");
+    write(this.#reveal, this.revealed ? "Hide" : "Reveal");
+    this.#reveal.toggleAttribute("hidden", !on);
   }
 
   /** Act on a key, and say whether it was one of ours. @param {string} key */

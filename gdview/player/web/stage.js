@@ -84,7 +84,8 @@ export class Stage {
    * @param {() => Promise<unknown>} present called before the panels below, so that they delay nobody
    */
   async arrange(switches, present) {
-    for (const { node, spec } of [...this.panels, ...this.boards]) node.hidden = !applies(spec.when, switches);
+    for (const { node, spec } of [...this.panels, ...this.boards])
+      node.toggleAttribute("hidden", !applies(spec.when, switches));
     const { theme, camera } = this.player;
     /** Panels that can share a picture. @type {Map<string, {panels: Panel[], size: number[]}>} */
     const groups = new Map();

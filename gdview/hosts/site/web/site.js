@@ -23,9 +23,11 @@ const sign = document.body.appendChild(element("p", { class: "gd-banner", role: 
 const hasWasm = typeof WebAssembly === "object";
 /** The page in the view, and whether Python has ever answered. */
 let [shown, isLoaded] = ["", false];
+/** @type {Promise<unknown>} */
+let heard = Promise.resolve();
 
 usePlotly(Reflect.get(window, "Plotly"));
-const python = new Python(() => ({ page: tab.page, query: location.search.slice(1) }), hear);
+const python = new Python(() => ({ page: tab.page, query: location.search.slice(1) }), hearInTurn);
 const pages = [...new Set([front, ...course.map(({ name }) => name)])];
 // Its first message may come before it has a name.
 const tab = new Tab(pages, root, (messages) => queueMicrotask(() => ask({ messages })), "/");
@@ -111,6 +113,13 @@ async function showOpening(page) {
   view.show(tree.content, true);
   await session.showOpening(picture, view.slot, main.querySelector("[data-name=lead]"));
   bytes("rest").then((rest) => session.showOpeningLadder(rest), reportError);
+}
+
+/** Whatever follows a picture waits until that has been painted. @param {Parameters<typeof hear>[0]} news */
+function hearInTurn(news) {
+  const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  heard = heard.then(() => hear(news)).catch(reportError);
+  if (news.kind === "picture" && !document.hidden) heard = heard.then(painted);
 }
 
 /** @param {{kind: string, page?: string, content?: any}} news */

@@ -3,7 +3,7 @@
  * @typedef {{type: string, key: string, active: boolean, children?: Spec[]} & Record<string, any>} Spec
  * @typedef {{node: HTMLElement, holder?: HTMLElement, show?: (spec: any) => unknown}} Part
  */
-import { element, segments } from "../../../player/web/dom.js";
+import { element, segments, write } from "../../../player/web/dom.js";
 import { FIELDS } from "./fields.js";
 import { writeProse } from "./prose.js";
 
@@ -93,7 +93,7 @@ export class View {
         const show = (/** @type {Spec} */ now) => {
           button.disabled = !now.active;
           if (now.style === "link") writeProse(button, now.label, true);
-          else button.textContent = now.label;
+          else write(button, now.label);
         };
         return { node: button, show };
       }
