@@ -1,4 +1,4 @@
-"""Print the tables in docs/performance.md. All of them take about 30 minutes, on an otherwise idle machine."""
+"""Print the tables in docs/performance.md. All of them take about 50 minutes, on an otherwise idle machine."""
 
 import argparse
 import asyncio
