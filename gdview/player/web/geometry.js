@@ -74,3 +74,9 @@ export function behind({ data, shape: [size] }, point, eye) {
     if (data[cell] > z + 0.15) return true;
   }
 }
+
+/** @param {Numbers} mesh (rows, columns, 3) */
+export function rowsOf({ data, shape: [length, width] }) {
+  const point = (/** @type {number} */ index) => [...data.subarray(3 * index, 3 * index + 3)];
+  return Array.from({ length }, (_, row) => Array.from({ length: width }, (_, i) => point(row * width + i)));
+}

@@ -76,7 +76,7 @@ export const MARKS = {
     const firstRecent = Math.max(0, path.length - 1 - RECENT);
     const steps = spaced(pen, path.slice(0, Math.floor(frame) + 1).filter(inside));
     for (const [points, alpha] of stretches(path.slice(0, firstRecent + 1), strength)) {
-      const bounces = Math.max(1, length(points) / 3);
+      const bounces = Math.max(1, length(points.filter(inside)) / 3);
       pen.stroke(points, bounces > 1 ? 1 : 2, alpha * Math.max(0.12, 0.8 / Math.sqrt(bounces)));
     }
     for (let i = firstRecent + 1; i < path.length; i++) {
@@ -102,7 +102,7 @@ export const MARKS = {
     const path = drawing.pathTo(drawing.held(frame));
     const end = path[path.length - 1];
     pen.stroke(path, 2.2);
-    if (inside(end) && drawing.mark.tag) pen.ball(end, 1, drawing.mark.tag);
+    if (inside(end) && drawing.mark.tag) pen.badge(end, drawing.mark.tag);
     else if (inside(end)) pen.dots([end], 3.6, 1, true);
     else pen.beacon(clamp(end), end, drawing.label(frame));
   },
@@ -193,7 +193,7 @@ export const MARKS = {
     const { tag, label, track } = drawing.mark;
     const part = tag && clip(points[0], points[points.length - 1]);
     const isInView = pen.stroke(points, 2.5);
-    if (part && length(part) > 0.5) pen.ball(between(part[0], part[1], 0.95 - 0.09 * track), 1, tag);
+    if (part && length(part) > 0.5) pen.badge(between(part[0], part[1], 0.95 - 0.09 * track), tag);
     if (isInView || !label) return;
     const middle = between(points[0], points[points.length - 1], 0.5);
     pen.beacon(clamp(middle), middle, drawing.label(frame));

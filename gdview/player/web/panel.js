@@ -5,7 +5,7 @@
  * @import {Theme} from "./theme.js"
  */
 import { element, fitted, letter, write } from "./dom.js";
-import { place } from "./geometry.js";
+import { place, rowsOf } from "./geometry.js";
 import { Drawing, MARKS } from "./marks.js";
 import { Pen } from "./pen.js";
 import { fill, locate } from "./tracks.js";
@@ -18,6 +18,16 @@ export const applies = (when, switches) =>
   Object.entries(when).every(([key, value]) => value.split("|").includes(switches[key]));
 
 const GRASP = 26; // pixels: how near a pointer must be to take hold of something
+
+/** What labels should keep clear of: a figure's lines, or a surface's edges. @param {Still} still */
+function linesOf({ figure, axes, mesh }) {
+  if (mesh) {
+    const rows = rowsOf(mesh);
+    return [0, -1].flatMap((end) => [rows.at(end) ?? [], rows.map((row) => row.at(end) ?? [])]);
+  }
+  const lines = figure.data.filter(({ mode, fill }) => mode === "lines" && !fill);
+  return lines.map(({ x, y }) => Array.from(x.data, (value, i) => place(axes, [value, y.data[i]])));
+}
 
 /** A still, and over it a canvas for the marks. */
 export class Panel {
@@ -73,11 +83,8 @@ export class Panel {
     if (this.#pen?.view === view) return;
     view.paint(this.#backdrop);
     this.#pen = new Pen(fitted(this.#canvas, size), view, theme, size, this.solid);
-    for (const { mode, fill, x, y } of this.still.figure.data) {
-      if (mode !== "lines" || fill) continue;
-      const line = Array.from(x.data, (value, i) => view.project(place(this.still.axes, [value, y.data[i]])));
-      this.#pen.labels.fixed.push(...line.slice(1).map((pixel, i) => [line[i], pixel]));
-    }
+    const lines = linesOf(this.still).map((line) => line.map((point) => view.project(point)));
+    this.#pen.labels.fixed = lines.flatMap((line) => line.slice(1).map((pixel, i) => [line[i], pixel]));
   }
 
   /** @param {Track[]} tracks */

@@ -8,6 +8,8 @@ const TILE = 160; // pixels along each side of a shaded square
 export class Pen {
   colour = "";
   labels = new Labels();
+  /** Those drawn in this frame. @type {Point[]} */
+  #badges = [];
   #tile = Object.assign(document.createElement("canvas"), { width: TILE, height: TILE });
   /** Where in its channel the grid on the tile lies. @type {unknown[]} */
   #tiled = [];
@@ -35,6 +37,7 @@ export class Pen {
 
   clear() {
     this.context.clearRect(0, 0, this.size[0], this.size[1]);
+    this.#badges = [];
   }
 
   finish() {
@@ -96,14 +99,35 @@ export class Pen {
    * @param {string} tag
    */
   ball(point, alpha, tag) {
-    this.dots([point], 7, alpha, true);
-    const [x, y] = this.view.project(point);
-    this.labels.segments.push([[x - 7, y - 7], [x + 7, y + 7]], [[x - 7, y + 7], [x + 7, y - 7]]); // prettier-ignore
-    Object.assign(this.context, { fillStyle: this.paper }).fillText(
-      tag,
-      x - this.context.measureText(tag).width / 2,
-      y + 1,
-    );
+    this.#disc(this.view.project(point), alpha, tag);
+  }
+
+  /**
+   * A run's letter on a curve or a line. It moves sideways, towards the middle, rather than cover another.
+   * @param {Point} point
+   * @param {string} tag
+   */
+  badge(point, tag) {
+    const [pixel, width] = [this.view.project(point), 15 * this.weight];
+    const covers = (/** @type {Point} */ [x, y]) => Math.hypot(x - pixel[0], y - pixel[1]) < width;
+    while (this.#badges.some(covers)) pixel[0] += point[0] < 0 ? width : -width;
+    this.#badges.push(pixel);
+    this.#disc(pixel, 1, tag);
+  }
+
+  /**
+   * @param {Point} pixel
+   * @param {number} alpha
+   * @param {string} tag
+   */
+  #disc([x, y], alpha, tag) {
+    const { context } = this;
+    const radius = 7 * this.weight;
+    context.beginPath();
+    context.arc(x, y, radius, 0, 2 * Math.PI);
+    this.#fill(alpha, true);
+    for (const up of [-radius, radius]) this.labels.segments.push([[x - radius, y - up], [x + radius, y + up]]); // prettier-ignore
+    Object.assign(context, { fillStyle: this.paper }).fillText(tag, x - context.measureText(tag).width / 2, y + 1);
   }
 
   /**

@@ -10,7 +10,7 @@
  */
 import { drawCompass, drawWires } from "./axes3d.js";
 import { element, fitted } from "./dom.js";
-import { behind } from "./geometry.js";
+import { behind, rowsOf } from "./geometry.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, plotGlPixelRatio: 2 };
 
@@ -165,12 +165,6 @@ export async function drawSolid({ figure, heights, axes, mesh }, [width, height]
     drawCompass(context, axes, seen, [width, height], theme);
     return seen;
   };
-}
-
-/** @param {Numbers} mesh (rows, columns, 3) */
-function rowsOf({ data, shape: [length, width] }) {
-  const point = (/** @type {number} */ index) => [...data.subarray(3 * index, 3 * index + 3)];
-  return Array.from({ length }, (_, row) => Array.from({ length: width }, (_, i) => point(row * width + i)));
 }
 
 /** @param {number} slot */
