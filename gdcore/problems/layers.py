@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdcore.arrays import Array
-from gdcore.problems.logits import sigmoid
+from gdcore.problems.logits import sigmoid, softplus
 
 #: Added to a variance before its root is taken, as in torch.
 EPSILON = 1e-5
@@ -16,8 +16,16 @@ class Activation(NamedTuple):
     title: str
     value: Callable[[Array], Array]
     derivative: Callable[[Array], Array]
-    largest_derivative: float
+    second_derivative: Callable[[Array], Array]
     suits: str  # the scheme of initial weights that was derived for it
+
+
+class RowLoss(NamedTuple):
+    """How the output z is scored against each row's target."""
+
+    value: Callable[[Array, Array], Array]
+    derivative_of_mean: Callable[[Array, Array], Array]
+    second_derivative: Callable[[Array], Array]
 
 
 class Scheme(NamedTuple):
@@ -29,10 +37,32 @@ class Scheme(NamedTuple):
 
 # The usual a (1 - a) and 1 - a**2 round to 0 once a unit saturates. These forms keep their digits.
 ACTIVATIONS = {
-    "sigmoid": Activation("sigmoid", sigmoid, lambda z: 0.5 / (1 + np.cosh(z)), 0.25, "xavier"),
-    "tanh": Activation("tanh", np.tanh, lambda z: 1 / np.cosh(z) ** 2, 1, "xavier"),
-    "relu": Activation("ReLU", lambda z: np.maximum(z, 0), lambda z: (z > 0).astype(float), 1, "he"),
+    "sigmoid": Activation(
+        "sigmoid",
+        sigmoid,
+        lambda z: 0.5 / (1 + np.cosh(z)),
+        lambda z: -0.5 * np.tanh(z / 2) / (1 + np.cosh(z)),
+        "xavier",
+    ),
+    "tanh": Activation(
+        "tanh",
+        np.tanh,
+        lambda z: np.reciprocal(np.square(np.cosh(z))),
+        lambda z: -2 * np.tanh(z) / np.cosh(z) ** 2,
+        "xavier",
+    ),
+    "relu": Activation(
+        "ReLU", lambda z: np.maximum(z, 0), lambda z: (z > 0).astype(float), np.zeros_like, "he"
+    ),
+    "linear": Activation("linear", lambda z: z, np.ones_like, np.zeros_like, "xavier"),
 }
+
+#: Its target is -1 for the positive class and 1 for the other: the sign that a wrong logit has.
+LOG_LOSS = RowLoss(
+    lambda z, wrong: softplus(wrong * z),
+    lambda z, wrong: sigmoid(wrong * z) * (wrong / len(wrong)),
+    lambda z: ACTIVATIONS["sigmoid"].derivative(z),
+)
 
 SCHEMES = {
     "small": Scheme("small", lambda inputs, outputs: 0.1),
@@ -40,6 +70,14 @@ SCHEMES = {
     "xavier": Scheme("Xavier", lambda inputs, outputs: (2 / (inputs + outputs)) ** 0.5),
     "he": Scheme("He", lambda inputs, outputs: (2 / inputs) ** 0.5),
 }
+
+
+def squared_error(factor: float) -> RowLoss:
+    return RowLoss(
+        lambda z, y: factor * (z - y) ** 2,
+        lambda z, y: (z - y) * (2 * factor / len(y)),
+        lambda z: np.full_like(z, 2 * factor),
+    )
 
 
 def normalise(z: Array, rows: int) -> tuple[Array, Array]:

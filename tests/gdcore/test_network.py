@@ -29,7 +29,7 @@ def ten_runs(case, *remedies):
 
 
 def final_log_losses(runs):
-    return np.array([run.problem.log_loss(run.params[-1]) for run in runs])
+    return np.array([run.problem.data_loss(run.params[-1]) for run in runs])
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)
