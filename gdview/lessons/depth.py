@@ -19,7 +19,7 @@ from gdcore.verdicts.network_facts import LOPSIDED
 from gdcore.verdicts.remedies import Remedy
 from gdview.lessons.depth_remedies import REMEDIES
 from gdview.lessons.methods import example_rate
-from gdview.scene import figures, labelled, panels
+from gdview.scene import figures, labelled, panels, shading
 from gdview.scene.records import LETTERS, Axis, Card, Lesson, Mark, Panel, Scenery, Still, Track
 from gdview.scene.tracks import tracks_of
 from gdview.settings.cache import cached
@@ -42,7 +42,6 @@ PARTS = {
 MOST_STEPS = 1000
 FRAMES = 32
 CELLS = 26  # along each side of the map of decision regions
-LOGITS = 8  # the map's bytes tell logits apart up to about this size, so that its edge can be interpolated
 
 
 Activation = Annotated[str, Field(pattern=f"^({'|'.join(ACTIVATIONS)})$")]
@@ -174,18 +173,18 @@ def _channels(data: Dataset, run: Run) -> dict[str, Any]:
     network, params = run.problem, run.params
     assert isinstance(network, Network)
     x, y = (np.linspace(axis.low, axis.high, CELLS) for axis in labelled.scatter(data).axes)
-    chances, flow = network.probability(params, np.stack(np.meshgrid(x, y), axis=-1)), network.flow(params)
-    sizes, logits = flow.signals / flow.signals[:, -1:], np.log(chances) - np.log1p(-chances)
+    logits, flow = network.output(params, np.stack(np.meshgrid(x, y), axis=-1)), network.flow(params)
+    sizes = flow.signals / flow.signals[:, -1:]
     return {
         # Without decay's penalty, so that it can be compared with a run that has none.
-        "loss": network.log_loss(params) if network.decay else run.losses,
+        "loss": network.data_loss(params) if network.decay else run.losses,
         "sizes": sizes,
         "first_sizes": sizes[:1],
         "first_factors": flow.factors[:1],
         "accuracy": 100 * network.accuracy(params),
         "gain": flow.gain,
         "factor": flow.gain ** (1 / network.depth),
-        "regions": (127.5 + 127.5 * np.tanh(logits / LOGITS)).round().astype(np.uint8),
+        "regions": shading.of_logits(logits.reshape(-1, CELLS, CELLS)),
     }
 
 
@@ -227,7 +226,7 @@ def _scenery(settings: DepthSettings, gain: float) -> Scenery:
             Mark("dots", (layers[:1], "gain"), track, label="×{gain:2}"),
         ]
         made = f"{settings.made_of(track)} weights"
-        regions = [Mark("shade", ("regions",), track)]
+        regions = shading.regions("regions", track)
         return Card(
             [track],
             [

@@ -31,13 +31,14 @@ def flat(
     notes: Sequence[Part] = (),
     ratio: float | None = None,
     key: str = "",
+    grid: bool = True,
 ) -> Still:
     """A 2D figure. The y title lies above the plot, where it reads upright and costs no width.
 
     `ratio` fixes the length of a unit of y, in units of x. `key` says what a dashed line is, clear of all curves.
     """
     y_title = {"xref": "x domain", "yref": "y domain", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
-    layout = {
+    layout: Part = {
         "xaxis": _flat_axis(x) | {"title": {"text": _text(x.title), "standoff": 2}},
         "yaxis": _flat_axis(y) | ({"scaleanchor": "x", "scaleratio": ratio} if ratio else {}),
         "annotations": [
@@ -46,7 +47,16 @@ def flat(
             *notes,
         ],
     }
+    for axis in () if grid else ("xaxis", "yaxis"):
+        layout[axis] |= {"showgrid": False}
     return Still({"data": list(traces), "layout": layout}, (x, y))
+
+
+def blank(notes: Sequence[Part]) -> Still:
+    """A page for a diagram, from 0 to 1 each way, with no axes drawn."""
+    axis = {"range": [0, 1], "visible": False, "title": {"text": ""}}
+    layout = {"xaxis": axis, "yaxis": axis, "annotations": list(notes)}
+    return Still({"data": [], "layout": layout}, (Axis("", 0, 1),) * 2)
 
 
 def solid(

@@ -12,7 +12,7 @@ from gdcore.arrays import Array
 from gdcore.data.datasets import Dataset
 from gdcore.problems.rows import feature_names
 from gdview.lessons.line_fit import Fit, Picture
-from gdview.scene import figures, labelled
+from gdview.scene import figures, labelled, shading
 from gdview.scene.records import LETTERS, Axis, Mark, Panel, Still
 
 #: Points along a curve, cells along each side of a map of regions, and rows whose predictions are drawn.
@@ -37,6 +37,8 @@ def fit_of(problem: Problem, start: Array, y_name: str) -> FitPicture | None:
     data = Dataset(problem.x, problem.y, names, y_name)
     if isinstance(problem, LeastSquares):
         return _line(problem, data, start) if features == 1 else _predictions(data, problem.predict)
+    if isinstance(problem, Network) and problem.regression:
+        return _predictions(data, problem.output)
     if features > 2:
         return _predictions(data, problem.probability)
     return (_probabilities if features == 1 else _regions)(data, problem.probability)
@@ -71,11 +73,12 @@ def _regions(data: Dataset, probability: Callable[[Array, Array], Array]) -> Fit
     cells = np.stack(np.meshgrid(*sides), axis=-1).reshape(-1, 2)
 
     def channels(params: Array) -> dict[str, Any]:
-        return {"fit": np.nan_to_num(255 * probability(params, cells), nan=128).round().astype(np.uint8)}
+        chances = probability(params, cells).clip(1e-15, 1 - 1e-15).reshape(-1, CELLS, CELLS)
+        return {"fit": shading.of_logits(np.log(chances / (1 - chances)))}
 
     def panel(tracks: Sequence[int]) -> Panel:
         whose = f"run {LETTERS[tracks[0]]}" * (len(tracks) > 1)
-        return Panel("Decision regions", "data", [Mark("shade", ("fit",), tracks[0])], caption=whose)
+        return Panel("Decision regions", "data", shading.regions("fit", tracks[0]), caption=whose)
 
     return FitPicture(still, channels, panel)
 

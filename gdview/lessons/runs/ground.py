@@ -45,6 +45,8 @@ def _least(runs: Sequence[Run], lowest_drawn: float) -> float:
 
 
 class CurveGround:
+    held = ""
+
     def __init__(self, problem: Problem, runs: Sequence[Run], points: Array, minima: Array) -> None:
         (across,) = framing.axes_around(_titles(problem), points, minima)
         count = max(problem.affordable(curve.POINTS), COARSEST)
@@ -73,6 +75,8 @@ class CurveGround:
 
 
 class SurfaceGround:
+    held = ""  # for a slice, how much of the path it holds
+
     def __init__(self, problem: Problem, runs: Sequence[Run], points: Array, minima: Array) -> None:
         start = max(runs, key=lambda run: run.losses[0]).params[0]
         self.remarks: list[str] = []
@@ -94,9 +98,10 @@ class SurfaceGround:
             lowest = min(runs, key=lambda run: run.losses.min())
             origin = minima[0] if len(minima) else framing.calm_part(lowest)[-1]
             (plane, share), titles = framing.principal_slice(points, origin), ["direction u", "direction v"]
+            self.held = f"holds {math.floor(100 * share + 1e-6)}% of the path’s spread"
             self.remarks.append(
-                f"The surface is a slice through {problem.size:,} parameters, and holds {math.floor(100 * share + 1e-6)}% "
-                "of the path’s spread. The loss curve is the true one."
+                f"The surface is a slice through {problem.size:,} parameters, and {self.held}. "
+                "The loss curve is the true one."
             )
         x, y = framing.axes_around(titles, plane.coordinates(points), plane.coordinates(minima))
 

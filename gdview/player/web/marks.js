@@ -4,6 +4,8 @@
  * @import {Axis, Mark, Point, Track} from "./scene.js"
  */
 import { between, clamp, clip, inside, place } from "./geometry.js";
+import { drawGraph } from "./graph.js";
+import { squared, zeroLine } from "./grids.js";
 import { fill, sample } from "./tracks.js";
 
 const RECENT = 12; // steps of a trail drawn boldly: a bouncing run would otherwise fill into a wedge
@@ -59,6 +61,15 @@ export class Drawing {
     const [from, to] = this.points(frame, this.mark.to);
     const height = (/** @type {number} */ x) => between(from, to, (x - from[0]) / (to[0] - from[0]))[1];
     return this.points(frame).map((point) => [point, [point[0], height(point[0])]]);
+  }
+
+  /** The values in a grid of bytes, which may lie between two frames. @param {number} frame */
+  grid(frame) {
+    const held = this.held(frame);
+    const [from, to] = [Math.floor(held), Math.ceil(held)].map((row) =>
+      squared(sample(this.track, this.mark.at[0], row)),
+    );
+    return from.map((value, i) => value + (held % 1) * (to[i] - value));
   }
 
   /** @param {number} frame */
@@ -139,8 +150,18 @@ export const MARKS = {
     pen.strokes(drawing.drops(frame), 1.6, 0.85);
   },
 
-  shade(pen, { track, mark }, frame) {
-    pen.shade(sample(track, mark.at[0], Math.floor(frame)));
+  shade(pen, drawing, frame) {
+    pen.shade(drawing.grid(frame));
+  },
+
+  edge(pen, drawing, frame) {
+    pen.strokes(zeroLine(drawing.grid(frame)), 1.8, 1);
+  },
+
+  graph: drawGraph,
+
+  note(pen, drawing, frame) {
+    pen.note(drawing.label(frame), drawing.points(frame)[0]);
   },
 
   sides(pen, drawing, frame) {

@@ -53,6 +53,8 @@ export class Panel {
     this.track = track;
     this.solid = still.axes.length === 3;
     this.node = element("div", { class: "gd-panel", role: "img" }, this.#backdrop, this.#canvas, this.#caption);
+    // A tint goes under the still, so that its points keep their own colours.
+    if (spec.marks.some(({ kind }) => kind === "shade")) this.node.prepend(this.#canvas);
     this.node.classList.toggle("gd-main", spec.main);
     this.node.classList.toggle("gd-solid", this.solid);
     this.node.classList.toggle("gd-clickable", Boolean(spec.click && onClick));

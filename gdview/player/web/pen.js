@@ -1,8 +1,9 @@
 /** @import {Point, View} from "./scene.js" @import {Theme} from "./theme.js" */
 import { between, clip } from "./geometry.js";
+import { Tint, interpolated } from "./grids.js";
 import { Labels } from "./labels.js";
 
-const TILE = 160; // pixels along each side of a shaded square
+const TILE = 128; // pixels along each side of a shaded square
 
 /** Draws in a panel's frame, on its overlay canvas. */
 export class Pen {
@@ -10,9 +11,6 @@ export class Pen {
   labels = new Labels();
   /** Those drawn in this frame. @type {Point[]} */
   #badges = [];
-  #tile = Object.assign(document.createElement("canvas"), { width: TILE, height: TILE });
-  /** Where in its channel the grid on the tile lies. @type {unknown[]} */
-  #tiled = [];
 
   /**
    * @param {CanvasRenderingContext2D} context
@@ -30,6 +28,7 @@ export class Pen {
     this.bounds = solid ? [[0, 2 * fontSize], size] : [[-1, 1], [1, -1]].map((corner) => view.project(corner)); // prettier-ignore
     this.paper = theme.colour("card");
     this.classColours = ["class0", "class1"].map((name) => theme.colour(name));
+    this.tint = new Tint(this.classColours);
     this.fontSize = fontSize + 1;
     this.weight = theme.presenting ? fontSize / 9 : fontSize / 11; // lines thicken with the type, on a large screen
     Object.assign(context, { font: `600 ${this.fontSize}px ${family}`, textBaseline: "middle", lineCap: "round" });
@@ -160,29 +159,39 @@ export class Pen {
     context.restore();
   }
 
-  /** Tint the frame in one class's colour or the other's, with a crisp edge. @param {Float64Array} grid square, 0 to 255 */
+  /**
+   * Tint the frame. Values are interpolated first and given a colour after, which keeps the two colours apart.
+   * @param {Float64Array} grid square, from -1 to 1
+   */
   shade(grid) {
-    if (this.#tiled[0] !== grid.buffer || this.#tiled[1] !== grid.byteOffset) this.#paintTile(grid);
-    this.#tiled = [grid.buffer, grid.byteOffset];
+    const side = Math.sqrt(grid.length);
+    const cells = (side - 1) / TILE;
+    this.tint.paint(TILE, TILE, (column, row) => {
+      const value = interpolated(grid, side, (column + 0.5) * cells, (row + 0.5) * cells);
+      return Math.sign(value) * Math.sqrt(Math.abs(value));
+    });
     const [[left, top], [right, bottom]] = this.bounds;
-    Object.assign(this.context, { globalAlpha: 1 }).drawImage(this.#tile, left, top, right - left, bottom - top);
+    Object.assign(this.context, { globalAlpha: 0.55 }).drawImage(
+      this.tint.canvas,
+      left,
+      top,
+      right - left,
+      bottom - top,
+    );
   }
 
-  /** Values are interpolated first and given a class after, which keeps the edge sharp. @param {Float64Array} grid */
-  #paintTile(grid) {
-    const [side, image] = [Math.sqrt(grid.length), new ImageData(TILE, TILE)];
-    const tints = this.classColours.map((colour) => colour.match(/\d+/g)?.map(Number) ?? []);
-    for (let pixel = 0; pixel < TILE * TILE; pixel++) {
-      const x = (((pixel % TILE) + 0.5) / TILE) * (side - 1);
-      const y = (1 - (Math.floor(pixel / TILE) + 0.5) / TILE) * (side - 1);
-      const [cell, across, up] = [Math.floor(y) * side + Math.floor(x), x % 1, y % 1];
-      const below = grid[cell] + across * (grid[cell + 1] - grid[cell]);
-      const above = grid[cell + side] + across * (grid[cell + side + 1] - grid[cell + side]);
-      const lean = below + up * (above - below) - 127.5;
-      for (let i = 0; i < 3; i++) image.data[4 * pixel + i] = tints[Number(lean > 0)][i];
-      image.data[4 * pixel + 3] = 40 + 0.3 * Math.abs(lean);
-    }
-    this.#tile.getContext("2d")?.putImageData(image, 0, 0);
+  /**
+   * Words centred on a point, on a patch of paper.
+   * @param {string} text
+   * @param {Point} point
+   */
+  note(text, point) {
+    const { context, fontSize } = this;
+    const [[x, y], half] = [this.view.project(point), context.measureText(text).width / 2];
+    context.beginPath();
+    context.roundRect(x - half - 3, y - 0.65 * fontSize, 2 * half + 6, 1.25 * fontSize, 4);
+    Object.assign(context, { fillStyle: this.paper, globalAlpha: 0.88 }).fill();
+    Object.assign(context, { fillStyle: this.colour, globalAlpha: 1 }).fillText(text, x - half, y);
   }
 
   /** Cover the frame, except around one point. @param {Point} clearing */
