@@ -12,6 +12,11 @@ from gdview.ui.request import PAGES
 
 expect.set_options(timeout=20_000)
 IN_THE_MENU = {"Copy link", "PNG", "Video", "Offline page", "Save lesson", "Open a saved lesson", "Keys"}
+#: The picture comes before the sidebar, which then changes its width, and panels are redrawn one after another.
+AT_REST = """() => !document.querySelector("[data-test-script-state=running], [data-test-script-state=rerunRequested]")
+    && document.getAnimations().every(animation => animation.playState !== "running")
+    && [...document.querySelectorAll(".gd-marks")].every(canvas => !canvas.clientWidth
+        || ["width", "height"].every(side => Math.abs(canvas[side] / devicePixelRatio - canvas.getBoundingClientRect()[side]) <= 1))"""
 
 
 class Lab:
@@ -122,7 +127,8 @@ class Lab:
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def pictures(self, selector):
-        """The pixels of each visible canvas, as a hash."""
+        """The pixels of each visible canvas, as a hash, once the page's layout is final and has been drawn."""
+        self.page.wait_for_function(AT_REST)
         self.settle()
         return [
             hash(url)

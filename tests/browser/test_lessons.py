@@ -119,11 +119,13 @@ def test_a_remedy_changes_the_deep_networks_and_their_regions(open_lab):
     lab = open_lab("/depth?at=200")
     headings = lab.page.locator(".gd-heading strong")
     expect(headings).to_have_text(["Vanishing", "Healthy", "Exploding"])
-    before = lab.pictures("[aria-label^='Decision regions'] .gd-marks")
+    regions = "[aria-label^='Decision regions'] .gd-marks"
+    assert len(set(lab.pictures(regions))) == 3
     lab.page.get_by_test_id("stSidebar").get_by_text("Better initial weights").click()
     expect(headings).to_have_text(["Vanishing", "Healthy", "Healthy"])
-    after = lab.pictures("[aria-label^='Decision regions'] .gd-marks")
-    assert (before[1] == after[1], before[2] == after[2]) == (True, False)
+    # B and C differed only in their initial weights, so they are now the same network.
+    a, b, c = lab.pictures(regions)
+    assert a != b == c
 
 
 def test_a_bar_grows_while_the_server_works_and_then_goes(open_lab):
