@@ -3,14 +3,13 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Literal, Self
 
 import numpy as np
 
 from gdcore.arrays import Array
 from gdcore.data import bundled
-from gdcore.errors import check_choice, check_number, check_whole
+from gdcore.errors import InputError, check_choice, check_number, check_whole
 from gdcore.problems.least_squares import LeastSquares
 from gdcore.problems.logistic import Logistic
 from gdcore.problems.rows import MAX_FEATURES, MAX_ROWS, checked_rows
@@ -47,7 +46,10 @@ IRIS_FEATURES = {
     "petal_width": "petal width",
 }
 IRIS_SPECIES = ("setosa", "versicolor", "virginica")
+HOUSE_FEATURES = {"size": "size (sq ft)", "bedrooms": "bedrooms", "floors": "floors", "age": "age (years)"}
 SHAPE_ROWS = 120
+MAX_DEGREE = 15
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +87,30 @@ class Dataset:
         shift, scale = self.x.mean(axis=0), self.x.std(axis=0) if scaling == "standardised" else 1.0
         return replace(self, x=(self.x - shift) / scale, shift=shift, scale=scale)
 
-    def least_squares(self, half: bool = False) -> LeastSquares:
-        return LeastSquares(self.x, self.y, half=half, names=self.x_names)
+    def with_powers(self, degree: int) -> Self:
+        """Its one feature x, then x², and so on up to this degree."""
+        if check_whole("The degree", degree, 1, MAX_DEGREE) == 1:
+            return self
+        if len(self.x_names) > 1:
+            raise InputError(f"A degree above 1 is for a single x, and this has {len(self.x_names)}.")
+        (name,) = self.x_names
+        base = name if name.isalnum() else f"({name})"
+        names = (base + str(power).translate(_SUPERSCRIPTS) for power in range(2, degree + 1))
+        with np.errstate(over="ignore"):  # the fit then refuses the column, by name
+            powers = (self.x ** np.arange(1, degree + 1)).clip(-1e300, 1e300)
+        return replace(self, x=powers, x_names=(name, *names))
+
+    def split(self, held_out: int, seed: int) -> tuple[Self, Self]:
+        """The training rows, and this many per cent of the rows for validation, drawn at random."""
+        count = max(round(len(self.y) * held_out / 100), 1) if held_out else 0
+        if len(self.y) - count < 2:
+            raise InputError("That would leave fewer than two rows to train on. Hold out fewer.")
+        is_held = seeded(seed).permutation(len(self.y)) < count
+        training, validation = (replace(self, x=self.x[rows], y=self.y[rows]) for rows in (~is_held, is_held))
+        return training, validation
+
+    def least_squares(self, half: bool = False, l2: float = 0) -> LeastSquares:
+        return LeastSquares(self.x, self.y, half, l2, names=self.x_names)
 
     def logistic(self, l2: float = 0) -> Logistic:
         return Logistic(self.x, self.y, l2, self.x_names)
@@ -121,12 +145,28 @@ class Dataset:
         return np.concatenate([weights, intercept], axis=-1)
 
 
-@cache
-def diabetes(feature: str = "bmi") -> Dataset:
-    """442 patients, in original units (Efron, Hastie, Johnstone and Tibshirani, 2004)."""
-    x, y = bundled.load("diabetes")
-    column = list(DIABETES_FEATURES).index(feature)
-    return Dataset(x[:, [column]], y, (DIABETES_FEATURES[feature],), "diabetes progression")
+def diabetes(*features: str) -> Dataset:
+    """442 patients, in original units (Efron, Hastie, Johnstone and Tibshirani, 2004). The usual feature is BMI."""
+    x, names, y = _columns("diabetes", DIABETES_FEATURES, features or ["bmi"])
+    return Dataset(x, y, names, "diabetes progression")
+
+
+def houses(features: Sequence[str], size: int, seed: int) -> Dataset:
+    """Made-up sales, with HOUSE_FEATURES. As in life, larger houses tend to have more bedrooms and floors."""
+    random = seeded(seed)
+    area = random.uniform(700, 3000, size).round(-1)
+    bedrooms = (area / 650 + random.normal(0.3, 0.6, size)).round().clip(1)
+    floors = (area / 2400 + random.normal(0.8, 0.5, size)).round().clip(1, 3)
+    x = np.column_stack([area, bedrooms, floors, random.randint(0, 90, size)])
+    price = 90 + x @ [0.16, 18, -22, -1.3] + random.normal(0, 22, size)
+    columns, names = _chosen(x, HOUSE_FEATURES, features)
+    return Dataset(columns, price.round(), names, "price ($1000)")
+
+
+def noisy_curve(size: int, noise: float, seed: int) -> Dataset:
+    """y = sin(πx) plus normal noise, at evenly spaced x from -1 to 1."""
+    x = np.linspace(-1, 1, size)
+    return Dataset(x[:, None], np.sin(np.pi * x) + noise * seeded(seed).standard_normal(size), ("x",), "y")
 
 
 def two_houses() -> Dataset:
@@ -206,8 +246,13 @@ def _shapes(first: Array, second: Array, noise: float, seed: int, classes: tuple
 
 
 def _columns(name: str, known: dict[str, str], keys: Sequence[str]) -> tuple[Array, tuple[str, ...], Array]:
+    x, target = bundled.load(name)
+    return *_chosen(x, known, keys), target
+
+
+def _chosen(x: Array, known: dict[str, str], keys: Sequence[str]) -> tuple[Array, tuple[str, ...]]:
+    """Of x's columns, which `known` names in order, those with these keys; and their names."""
     keys = [keys] if isinstance(keys, str) else keys
     for key in keys:
         check_choice("A feature", key, known)
-    x, target = bundled.load(name)
-    return x[:, [list(known).index(key) for key in keys]], tuple(known[key] for key in keys), target
+    return x[:, [list(known).index(key) for key in keys]], tuple(known[key] for key in keys)

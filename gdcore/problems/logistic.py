@@ -7,12 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdcore.arrays import Array, Indices, read_only
-from gdcore.errors import check_number
 from gdcore.lazy import lazy
 from gdcore.problems.linear_model import LinearModel
 from gdcore.problems.logits import in_pieces, sigmoid, softplus, two_classes
 from gdcore.problems.quadratic import Quadratic
-from gdcore.problems.rows import checked_points
 from gdcore.problems.separation import overlapping
 
 
@@ -20,19 +18,18 @@ class Logistic(LinearModel):
     """loss(w, b) = mean(log(1 + exp(-s (x @ w + b)))) + (l2 / 2) |w|**2, with s = 1 or -1 by class.
 
     x is (n,) or (n, features), and is never rescaled. y holds any two labels; the one that sorts last is
-    the positive class. Parameters are the weights, then the intercept.
+    the positive class.
     """
 
     def __init__(self, x: ArrayLike, y: ArrayLike, l2: float = 0, names: Sequence[str] | None = None) -> None:
-        self.l2 = check_number("l2", l2, "[0, 1e12]")
-        super().__init__(x, two_classes(y), names)
-        self._penalty = np.append(np.full(self.size - 1, float(l2)), 0)
+        super().__init__(x, two_classes(y), names, l2)
+        self._penalty, self._signs = self.l2 * self.is_weight, 2 * self.y - 1
         # (d, n). params @ signed is each row's margin: its logit, counted positive on its own class's side.
-        self._signed = np.ascontiguousarray(np.vstack([self.x.T, np.ones(self.rows)]) * (2 * self.y - 1))
+        self._signed = np.ascontiguousarray(self.design(self.x).T * self._signs)
 
         # The same on standardised x, where Newton's method keeps the digits of a feature far from zero.
         standard = (self.x - self.means) / self.deviations
-        self._standard = np.vstack([standard.T, np.ones(self.rows)]) * self._signed[-1]
+        self._standard = np.ascontiguousarray(self.design(standard).T * self._signs)
 
     def with_features(self, x: Array) -> Self:
         return type(self)(x, self.y, self.l2, self.names)
@@ -60,12 +57,12 @@ class Logistic(LinearModel):
 
     def probability(self, params: ArrayLike, x: ArrayLike) -> Array:
         """Parameters (..., d) and x, (m,) or (m, features) -> the positive class's probability (..., m)."""
-        params, points = self.checked(params), checked_points(x, self.size - 1).T
-        return in_pieces(lambda p: sigmoid(p[:, :-1] @ points + p[:, -1:]), params, points.shape[1])
+        params, points = self.checked(params), self.design_at(x).T
+        return in_pieces(lambda p: sigmoid(p @ points), params, points.shape[1])
 
     def accuracy(self, params: ArrayLike) -> Array:
         """(..., d) -> (...): the share of rows on their own side. A logit of 0 counts as negative."""
-        params, signs = self.checked(params), self._signed[-1]
+        params, signs = self.checked(params), self._signs
         return in_pieces(lambda p: ((p @ self._signed * signs > 0) == (signs > 0)).mean(1), params, self.rows)
 
     @property
@@ -78,7 +75,7 @@ class Logistic(LinearModel):
     @lazy
     def overlap(self) -> Indices:
         """The rows that no boundary can put strictly on their own side without misplacing another."""
-        return overlapping(self.x, self._signed[-1])
+        return overlapping(self.x[:, np.flatnonzero(self.is_weight)], self._signs)
 
     @lazy
     def minimum(self) -> Array | None:

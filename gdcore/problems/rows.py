@@ -14,7 +14,9 @@ MAX_FEATURES = 100
 MAX_MAGNITUDE = 1e50
 
 
-def checked_rows(x: ArrayLike, y: ArrayLike, names: Sequence[str] | None = None) -> tuple[Array, Array]:
+def checked_rows(
+    x: ArrayLike, y: ArrayLike, names: Sequence[str] | None = None, *, allow_ones: bool = False
+) -> tuple[Array, Array]:
     """Read-only copies of x, as (n, features), and of y, as (n,). `names` are the features', for messages."""
     features, target = as_floats(x, "x"), as_floats(y, "y")
     if features.ndim not in (1, 2) or target.shape != features.shape[:1]:
@@ -27,14 +29,22 @@ def checked_rows(x: ArrayLike, y: ArrayLike, names: Sequence[str] | None = None)
         raise InputError(f"A fit needs between 2 and {MAX_ROWS:,} rows; this has {rows:,}.")
     if not 1 <= columns <= MAX_FEATURES:
         raise InputError(f"A fit needs between 1 and {MAX_FEATURES} features; this has {columns:,}.")
-    for name, column in zip([*feature_names(names, columns), "y"], [*features.T, target], strict=True):
+    may_be_constant = {columns, column_of_ones(features) if allow_ones else None}
+    named = zip([*feature_names(names, columns), "y"], [*features.T, target], strict=True)
+    for index, (name, column) in enumerate(named):
         low, high = column.min(), column.max()
         if not max(-low, high) <= MAX_MAGNITUDE or 0 < high - low < 1 / MAX_MAGNITUDE:
             finite(column, name)  # names a missing value, if that is the cause
             raise InputError(f"{name} is too large or too small to square safely. Give it in other units.")
-        if low == high and column is not target:
+        if low == high and index not in may_be_constant:
             raise InputError(f"{name} is constant (always {low:g}), so no slope can be fitted to it.")
     return read_only(features.copy()), read_only(target.copy())
+
+
+def column_of_ones(x: Array) -> int | None:
+    """The first, if there are other columns beside it. Textbooks add one so that the intercept is a weight too."""
+    candidates = np.flatnonzero(x[0] == 1) if x.shape[1] > 1 else ()
+    return next((int(column) for column in candidates if (x[:, column] == 1).all()), None)
 
 
 def feature_names(names: Sequence[str] | None, count: int) -> tuple[str, ...]:

@@ -10,5 +10,7 @@ def symbols(problem: Problem) -> list[str]:
     if isinstance(problem, Formula):
         return list(problem.variables)
     if isinstance(problem, LinearModel):
-        return ["w", "b"] if problem.size == 2 else [*(f"w{i}" for i in range(1, problem.size)), "b"]
+        count = int(problem.is_weight.sum())
+        weights = (f"w{i + 1}" if count > 1 else "w" for i in range(count))
+        return [next(weights) if is_weight else "b" for is_weight in problem.is_weight]
     return [f"p[{i}]" for i in range(problem.size)]

@@ -14,6 +14,7 @@ _CLASS_HEADERS = {"y", "label", "class", "target", "outcome"}
 _FEW_CLASSES = 20
 _AT_EACH_END = 20  # of a wide table, only this many columns are read
 _ROWS_COMPARED = 1000
+_FULL = 0.9  # each gap in a further column would cost the fit a row
 #: The one flaw that still leaves a fair x when nothing else could be: 1, 2, 3 under "day".
 _COUNTS = "counts the rows"
 
@@ -40,6 +41,14 @@ def default_columns(columns: list[Column]) -> tuple[str, str]:
 
     y = called.get("y") or min((column for column in reversed(usable) if column != x), key=as_target)
     return x.name, y.name
+
+
+def default_features(columns: list[Column]) -> tuple[list[str], str]:
+    """y as in `default_columns`; and as x, its x and the other columns of numbers that have no flaw and few gaps."""
+    x, y = default_columns(columns)
+    sound = [column for column, flaw in _flaws(columns).items() if not flaw and column.name != y]
+    chosen = {x, *(column.name for column in sound if np.isfinite(column.numbers.values).mean() > _FULL)}
+    return [column.name for column in columns if column.name in chosen], y
 
 
 def default_classes(columns: list[Column]) -> tuple[str, str]:

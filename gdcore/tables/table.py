@@ -13,7 +13,7 @@ from gdcore.data.datasets import Dataset
 from gdcore.errors import InputError
 from gdcore.lazy import lazy
 from gdcore.numerals import counted, exact
-from gdcore.problems.rows import MAX_FEATURES, checked_rows
+from gdcore.problems.rows import MAX_FEATURES, checked_rows, column_of_ones
 from gdcore.tables import defaults
 from gdcore.tables.columns import Column, Figures, Source, about_codes, kind_of_column, suspected_codes
 from gdcore.tables.dates import Moments
@@ -113,6 +113,9 @@ class Table:
     def default_columns(self) -> tuple[str, str]:
         return defaults.default_columns(list(self._columns.values()))
 
+    def default_features(self) -> tuple[list[str], str]:
+        return defaults.default_features(list(self._columns.values()))
+
     def default_classes(self) -> tuple[str, str]:
         return defaults.default_classes(list(self._columns.values()))
 
@@ -161,13 +164,16 @@ class Table:
             why = [f"On line {row.line:,}, {quoted(row.column)} is dropped: {row.why}." for row in dropped]
             raise InputError(" ".join([need, *why[:1]]))
         names, values, remarks = zip(*(each.counted(name, keep) for name, each in chosen), strict=True)
-        *x_names, y_name = map(quoted, names)
-        inputs, outputs = checked_rows(np.column_stack(values[:-1]), values[-1], x_names)
+        inputs, x_names, y_name = np.column_stack(values[:-1]), list(names[:-1]), quoted(names[-1])
+        if (ones := column_of_ones(inputs)) is not None:
+            notes.append(f"{quoted(x_names.pop(ones))} is all ones, so it stands for the intercept.")
+            inputs = np.delete(inputs, ones, axis=1)
+        inputs, outputs = checked_rows(inputs, values[-1], list(map(quoted, x_names)))
         if y in features:
             notes.append(f"{y_name} is both x and y, so the fit is perfect and says nothing.")
         elif not np.ptp(outputs):
             notes.append(f"{y_name} is constant (always {outputs[0]:g}), so the best line is flat.")
-        dataset = Dataset(inputs, outputs, names[:-1], names[-1])
+        dataset = Dataset(inputs, outputs, tuple(x_names), names[-1])
         return Selection(dataset, used, self.rows - used, dropped, (*dict.fromkeys(chain(*remarks, notes)),))
 
     def _settle(self, chosen: list[tuple[str, Numbers]]) -> list[str]:

@@ -49,7 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--half", action="store_true", help="use half the mean squared error")
     add("--logistic", action="store_true", help="classify: y holds labels, and the loss is log loss")
     add("--positive", metavar="LABEL", help="the class to set against the rest (default: the last of two)")
-    add("--l2", type=float, metavar="L", help="add (L/2)|w|^2 to log loss, for the weights descended on")
+    add("--degree", type=int, default=1, metavar="N", help="add the powers 2 to N of a single x")
+    add("--l2", type=float, default=0, metavar="L", help="add (L/2)|w|^2 for the weights descended on")
     add("--json", action="store_true", help="print JSON; notes on the file go to standard error")
 
     add = parser.add_argument_group("correcting how the file is read").add_argument
@@ -81,14 +82,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.logistic and args.half:
         raise InputError("--half is for squared error, so it does not go with --logistic.")
-    if not args.logistic and (args.positive is not None or args.l2 is not None):
-        raise InputError("--positive and --l2 are for classifying. Add --logistic.")
+    if not args.logistic and args.positive is not None:
+        raise InputError("--positive is for classifying. Add --logistic.")
     scaling: Scaling = "raw" if args.raw else "standardised"
     with _progress() as show:
         show("Reading the file")
         table, selection = _read(args)
-        data = selection.dataset.scaled(scaling)
-        problem = data.logistic(args.l2 or 0) if args.logistic else data.least_squares(args.half)
+        data = selection.dataset.with_powers(args.degree).scaled(scaling)
+        problem = data.logistic(args.l2) if args.logistic else data.least_squares(args.half, args.l2)
         result = _descend(data, problem, args.rate, args.steps, show)
         show("Judging the run")
         verdict = result.verdict
@@ -126,17 +127,21 @@ def run(args: argparse.Namespace) -> None:
     if isinstance(problem, Logistic):
         task = f"{data.y_name} ({data.classes[1]} = 1, {data.classes[0]} = 0)"
         limit, about_limit, weight = problem.safe_rate, "every step goes down below", "weight"
-        loss_name = "log loss + penalty" if problem.l2 else "log loss"
+        loss_name = "log loss"
     else:
         task, limit, about_limit, weight = (
             data.y_name,
             problem.stability_limit,
             "the stability limit is",
-            "slope",
+            "slope" if args.degree == 1 else "weight",
         )
         loss_name = "loss (1/2n)" if args.half else "loss (1/n)"
     digits = 14 if math.isclose(result.rate, limit, rel_tol=1e-5) else 6
-    labels = [*(f"{weight} of {name}" for name in data.x_names), "intercept", loss_name]
+    labels = [
+        *(f"{weight} of {name}" for name in data.x_names),
+        "intercept",
+        loss_name + " + penalty" * bool(problem.l2),
+    ]
     exact_cells = ["none" if problem.minimum is None else _digits(value) for value in exact]
     rows = list(
         zip(labels, map(_digits, [*found, loss]), [*exact_cells, _digits(problem.least_loss)], strict=True)

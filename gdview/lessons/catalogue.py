@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from gdview.lessons import batches, classify, debug, depth, hill, line, race, rates, scaling, start
+from gdview.lessons import batches, classify, debug, depth, features, hill, line, race, rates, scaling, start
 from gdview.lessons.classify.settings import ClassifySettings
+from gdview.lessons.features.settings import FeatureSettings
 from gdview.lessons.race.settings import RaceSettings
 from gdview.scene.records import Lesson
 from gdview.settings.records import Settings
@@ -14,7 +15,7 @@ class Entry(NamedTuple):
     title: str
     settings: type[Settings]
     build: Callable[[Any], Lesson]
-    #: "line" or "classes", if it takes a table. Pages of one kind share their choice of data.
+    #: "line", "features" or "classes", if it takes a table. Pages of one kind share their choice of data.
     data_kind: str = ""
     section: str = ""  # of the menu
 
@@ -27,6 +28,7 @@ LESSONS = {
     "hill": Entry("One step", hill.HillSettings, hill.roll, section=BASICS),
     "line": Entry("Fitting a line", line.LineSettings, line.work_through, "line", BASICS),
     "scaling": Entry("Scaling", scaling.ScalingSettings, scaling.compare_scalings, "line", BASICS),
+    "features": Entry("Several features", FeatureSettings, features.fit_features, "features", FURTHER),
     "batches": Entry("Batches", batches.BatchSettings, batches.compare_batches, "line", FURTHER),
     "optimizers": Entry("Optimizers", RaceSettings, race.race, "line", FURTHER),
     "classify": Entry("Classifying", ClassifySettings, classify.classify, "classes", FURTHER),

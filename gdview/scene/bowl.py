@@ -3,21 +3,30 @@
 The frame depends on the data and the start but never on a rate, so no run can flatten the picture.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from gdcore import LeastSquares
 from gdcore.arrays import Array
+from gdcore.problems.least_squares import Section
 from gdview.scene import figures
 from gdview.scene.records import Axis, Still
 
+TITLES = ("slope w", "intercept b")
 ROOM = 1.4  # the rim lies this many times as far from the minimum as the start
 
 
 class Bowl:
     def __init__(
-        self, problem: LeastSquares, start: Array, *, equal_scales: bool = False, close: bool = False
+        self,
+        problem: LeastSquares | Section,
+        start: Array,
+        titles: Sequence[str] = TITLES,
+        *,
+        equal_scales: bool = False,
+        close: bool = False,
     ) -> None:
         """`close` frames only what lies below `start`, and not the usual start as well."""
         self.problem, self.start = problem, start
@@ -43,7 +52,7 @@ class Bowl:
                 )
         self.reach = radius * units
         (w, b), (dw, db) = problem.minimum.tolist(), self.reach.tolist()
-        self.axes = (Axis("slope w", w - dw, w + dw), Axis("intercept b", b - db, b + db))
+        self.axes = (Axis(titles[0], w - dw, w + dw), Axis(titles[1], b - db, b + db))
 
     def solid(self) -> Still:
         """Cut at a level, or tall corners would hide the bottom."""

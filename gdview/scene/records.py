@@ -28,6 +28,11 @@ When: TypeAlias = Mapping[str, str]
 LETTERS = "ABCDEFG"
 
 
+def literal(text: str) -> str:
+    """A visitor's words as a template that names no channel. The character after each brace cannot be seen."""
+    return text.replace("{", "{\N{WORD JOINER}")
+
+
 @dataclass(frozen=True)
 class Axis:
     title: str

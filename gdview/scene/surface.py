@@ -9,8 +9,9 @@ import numpy as np
 from gdcore import InputError, LeastSquares, Problem
 from gdcore.arrays import Array
 from gdcore.numerals import brief
+from gdcore.problems.least_squares import Section
 from gdview.scene import figures, panels
-from gdview.scene.bowl import Bowl
+from gdview.scene.bowl import TITLES, Bowl
 from gdview.scene.records import LETTERS, Axis, Mark, Panel, Still
 
 
@@ -66,13 +67,22 @@ class Surface:
         return [axis.title.split()[-1] for axis in self.solid.axes[:2]]
 
     @classmethod
-    def of_line(cls, problem: LeastSquares, start: Array, *, equal_scales: bool = False) -> Self:
-        """A line fit's bowl, which is drawn exactly and frames itself."""
-        bowl = Bowl(problem, start, equal_scales=equal_scales)
+    def of_line(
+        cls,
+        problem: LeastSquares,
+        start: Array,
+        plane: Slice = WHOLE,
+        titles: Sequence[str] = TITLES,
+        *,
+        equal_scales: bool = False,
+    ) -> Self:
+        """The bowl of least squares, which is drawn exactly and frames itself. `plane` must hold the minimum."""
+        on_plane = problem if plane is WHOLE else Section(problem, plane.directions)
+        bowl = Bowl(on_plane, plane.coordinates(start), titles, equal_scales=equal_scales)
         return cls(
             problem,
-            WHOLE,
-            problem.minimum[None],
+            plane,
+            on_plane.minimum[None],
             problem.least_loss,
             bowl.depth,
             0,

@@ -1,7 +1,7 @@
 """Records and arrays as bytes for the browser. JSON alone cannot hold NaN, and is slow for arrays.
 
 Layout: the length of a JSON header (4 bytes), the header padded to a multiple of 8, then the arrays:
-float64s, or bytes. In the header each stands as its offset, shape and kind. player/web/wire.js reads it.
+float64s, float32s or bytes. In the header each stands as its offset, shape and kind. player/web/wire.js reads it.
 
 The bytes are cut into blocks that are named by their contents, so that a change sends only the blocks that are new.
 """
@@ -13,7 +13,9 @@ from dataclasses import fields
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from gdcore.arrays import Array
 from gdcore.lazy import lazy
 
 BLOCK = 8192
@@ -28,19 +30,23 @@ def pack(value: object) -> Blocks:
         nonlocal size
         if not isinstance(item, np.ndarray):
             return item.sent() if isinstance(item, Parcel) else _fields(item)
-        small = item.dtype == np.uint8
-        content = (
-            item.tobytes() + bytes(-item.size % 8) if small else item.astype("<f8", copy=False).tobytes()
-        )
+        kind = item.dtype.name if item.dtype in (np.uint8, np.float32) else "float64"
+        content = item.astype(kind, copy=False).tobytes()
+        content += bytes(-len(content) % 8)
         if content not in offsets:
             offsets[content] = size
             size += len(content)
-        return {"$at": offsets[content], "shape": item.shape, "bytes": small}
+        return {"$at": offsets[content], "shape": item.shape, "kind": kind}
 
     header = _headed(json.dumps(value, default=plain, allow_nan=False, separators=(",", ":")))
     # Each array starts a block, so that one that grows or shrinks leaves the others' blocks as they were.
     blocks = [part[low : low + BLOCK] for part in (header, *offsets) for low in range(0, len(part), BLOCK)]
     return [(hashlib.sha256(block).hexdigest()[:12], block) for block in blocks]
+
+
+def single_precision(values: Array) -> NDArray[np.float32]:
+    """Half the bytes, for many values that are only drawn. Those too large for it are far off any chart."""
+    return values.clip(-1e38, 1e38).astype(np.float32)
 
 
 def digest(blocks: Blocks) -> str:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationInfo
 from gdcore import InputError
 from gdcore.data.datasets import Dataset
 from gdcore.lazy import lazy
-from gdcore.problems.rows import MAX_ROWS, checked_rows
+from gdcore.problems.rows import MAX_FEATURES, MAX_ROWS, checked_rows
 
 MOST_LINK_ROWS = 500
 MOST_LINK_CHARACTERS = 4000  # servers and mail programs start to cut links at about 8,000
@@ -20,7 +20,7 @@ MOST_LINK_CHARACTERS = 4000  # servers and mail programs start to cut links at a
 class Names(BaseModel):
     """Where y is a class, `classes` names its 0 and its 1."""
 
-    x_names: list[str] = Field(min_length=1, max_length=2)
+    x_names: list[str] = Field(min_length=1, max_length=MAX_FEATURES)
     y_name: str
     classes: tuple[str, str] = ("0", "1")
 
@@ -28,7 +28,7 @@ class Names(BaseModel):
 class Columns(Names):
     """The chosen columns, as links and saved lessons store them."""
 
-    x: list[list[float]] = Field(min_length=1, max_length=2)  # a list for each name
+    x: list[list[float]] = Field(min_length=1, max_length=MAX_FEATURES)  # a list for each name
     y: list[float] = Field(max_length=MAX_ROWS)
 
     def dataset(self) -> Dataset:

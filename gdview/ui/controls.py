@@ -44,6 +44,11 @@ choice, segments, several = partial(field, "choice"), partial(field, "segments")
 toggle, number, typed = partial(field, "toggle"), partial(field, "number"), partial(field, "text")
 
 
+def slider(visit: Visit[Any], key: str) -> None:
+    low, high = visit.settings.link_fields()[key].metadata
+    field("slider", visit, key, bounds=(low.ge, high.le))
+
+
 def button(
     visit: Visit[Any], label: str, action: Action | None, style: Any = "usual", key: str | None = None
 ) -> None:
@@ -63,6 +68,19 @@ def point(visit: Visit[Any], key: str, labels: Sequence[str], values: Sequence[f
             zip(labels, values or visit.settings.flat()[key], strict=True)
         ):
             typed(visit, f"{key}.{index}", label=label, value=value)
+
+
+def pair(
+    visit: Visit[Any], key: str, labels: Sequence[str], options: Mapping[Any, str], values: Sequence[object]
+) -> None:
+    """Two different options. Choosing for one what the other has exchanges them."""
+    for index, label in enumerate(labels):
+
+        def edit(new: object, index: int = index) -> dict[str, object]:
+            rest = [values[index] if old == new else old for old in values]
+            return {key: [*rest[:index], new, *rest[index + 1 :]]}
+
+        choice(visit, f"{key}.{index}", options, label=label, value=values[index], edit=edit)
 
 
 def recipe(visit: Visit[Any], key: str, made: Any) -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gdcore.data.datasets import DIABETES_FEATURES
+from gdcore.numerals import counted
 from gdview.lessons.line_fit import DATA_SETS
 from gdview.ui import controls, dialog
 from gdview.ui.elements import group, text
@@ -50,9 +51,9 @@ def own_data(visit: Visit[Any]) -> None:
     """The columns of the visitor's table, if it is in use, and the way to bring one."""
     origin = Draft.kept(visit.tab, visit.own_name) if visit.settings.is_private else None
     if origin:
-        if (
-            not origin.classes
-        ):  # a new label column may need a class singled out, so that is left to the dialog
+        if origin.classes or origin.several:  # choosing these takes more room, so it is left to the dialog
+            text(f"{origin.y[:40]} from {counted(len(origin.x), 'column')}.", "small")
+        else:
             options = dict(zip(origin.numeric, origin.numeric, strict=True))
             for axis, value in (("x", origin.x[0]), ("y", origin.y)):
 

@@ -18,6 +18,7 @@ MOST_OPTIONS = 200
 NO_COLUMN = "(none)"
 EXAMPLES = {
     "line": {"x": ["1", "2", "3", "4"], "y": ["2", "4.1", "5.9", "8.2"]},
+    "features": {"x1": ["1", "2", "3", "4"], "x2": ["0", "3", "1", "2"], "y": ["2", "7.1", "6.9", "10.2"]},
     "classes": {"hours": ["1", "2", "3", "4", "5"], "passed": ["no", "no", "yes", "no", "yes"]},
 }
 GUESSES: dict[str, tuple[str, Mapping[Any, str]]] = {
@@ -101,18 +102,19 @@ def refit(visit: Visit[Any], draft: Draft) -> Mapping[str, object]:
 
 
 def _draft(visit: Visit[Any]) -> Draft:
-    return Draft.kept(visit.tab, visit.data_kind) or Draft(classes=visit.data_kind == "classes")
+    return Draft.kept(visit.tab, visit.data_kind) or Draft.for_kind(visit.data_kind)
 
 
 def _open(visit: Visit[Any]) -> None:
-    """Start from the table in use, or else from any that was given to the other kind of lesson."""
+    """Start from the table in use, or else from any that was given to another kind of lesson."""
     tab, draft = visit.tab, _draft(visit)
-    other = Draft.kept(tab, "line" if draft.classes else "classes")
+    given = [name for name, each in tab.kept.drafts.items() if name in EXAMPLES and each["source"]]
+    other = Draft.kept(tab, given[-1]) if given else None
     if visit.settings.is_private:  # one from a link or a saved lesson has no file behind it
-        origin = Draft.kept(tab, visit.own_name) or Draft(classes=draft.classes)
+        origin = Draft.kept(tab, visit.own_name) or Draft.for_kind(visit.data_kind)
         draft = origin.changed(pasted=draft.pasted or origin.pasted)
     elif other and not draft.source:
-        draft = other.changed(classes=draft.classes, x=[], y="")
+        draft = other.changed(classes=draft.classes, several=draft.several, x=[], y="")
     draft.changed(cells=None).keep(tab, visit.data_kind)
     tab.dialog_is_open = True
 
@@ -209,41 +211,39 @@ def _understood(visit: Visit[Any], reading: Reading, read: Table) -> None:
     x, second = [*draft.x, None, None][:2]
 
     def column(
-        label: str, value: str | None, names: Sequence[str], change: Callable[[Any], dict[str, Any]]
+        label: str, value: object, names: Sequence[str], change: Callable[[Draft, Any], Draft]
     ) -> None:
-        options = {name: name for name in names}
-        _field(
-            visit,
-            "choice",
-            label,
-            label,
-            value,
-            lambda old, _, name: old.changed(**change(name)),
-            options=options,
-        )
+        kind, options = "several" if isinstance(value, list) else "choice", {name: name for name in names}
+        _field(visit, kind, label, label, value, lambda old, _, new: change(old, new), options=options)
 
-    def features(*names: str | None) -> dict[str, Any]:
-        return {"x": [name for name in names if name not in {None, NO_COLUMN}]}
+    def with_x(old: Draft, *names: str | None) -> Draft:
+        return old.changed(x=[name for name in names if name not in {None, NO_COLUMN}] or old.x)
 
     with group("row"):
         if len(read.sheets) > 1:
             _guess(visit, reading, "sheet", "Sheet", dict(zip(read.sheets, read.sheets, strict=True)))
-        column("x column", x, read.numeric, lambda name: features(name, second))
+        if draft.several:
+            others = dict.fromkeys(
+                [*(name for name in read.numeric[:MOST_OPTIONS] if name != draft.y), *draft.x]
+            )
+            column("x columns", draft.x, list(others), lambda old, names: with_x(old, *names))
+        else:
+            column("x column", x, read.numeric, lambda old, name: with_x(old, name, second))
         if draft.classes:
             column(
                 "Second x column",
                 second or NO_COLUMN,
                 [NO_COLUMN, *read.numeric],
-                lambda name: features(x, name),
+                lambda old, name: with_x(old, x, name),
             )
         label, names = ("Label column", read.names) if draft.classes else ("y column", read.numeric)
-        column(label, draft.y or None, names, lambda name: {"y": name, "positive": None})
+        column(label, draft.y or None, names, Draft.with_y)
         if draft.classes and draft.y and len(labels := read.classes(draft.y)) > 2:
             column(
                 "Class to set against the rest",
                 draft.positive,
                 labels[:MOST_OPTIONS],
-                lambda name: {"positive": name},
+                lambda old, name: old.changed(positive=name),
             )
     text(" ".join([*read.notes, *(selection.notes if selection else ())]), "small")
     table(read.names[:30], [[cell[:60] for cell in row[:30]] for row in read.preview(5)])

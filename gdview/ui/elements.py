@@ -31,7 +31,17 @@ class Table(NamedTuple):
 @dataclass(frozen=True)
 class Field:
     kind: Literal[
-        "choice", "segments", "several", "radio", "toggle", "number", "text", "area", "file", "cells"
+        "choice",
+        "segments",
+        "several",
+        "radio",
+        "toggle",
+        "number",
+        "slider",
+        "text",
+        "area",
+        "file",
+        "cells",
     ]
     key: str
     label: str
@@ -39,6 +49,7 @@ class Field:
     on_change: Callable[[Any], None]
     options: Mapping[Any, str] = field(default_factory=dict)  # labels by value
     step: float = 1
+    bounds: tuple[int, int] | None = None  # a slider's
     placeholder: str | None = None
     help: str | None = None
     is_refused: bool = False  # then what was typed stays in the field, to be mended rather than typed again

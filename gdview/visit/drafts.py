@@ -31,6 +31,7 @@ class Draft(BaseModel):
     """It only names the files that it is made from, so it is small enough for the browser to keep."""
 
     classes: bool = False  # whether y is to be a class, rather than a number
+    several: bool = False  # whether x may be any number of columns
     source: str = ""
     form: Literal["file", "text", "cells"] = "file"
     hints: dict[str, Any] = {}
@@ -42,6 +43,10 @@ class Draft(BaseModel):
     # Noted when it is fitted, so that the sidebar need not read the file again.
     numeric: list[str] = []
     tally: str = ""
+
+    @classmethod
+    def for_kind(cls, data_kind: str) -> Self:
+        return cls(classes=data_kind == "classes", several=data_kind == "features")
 
     @classmethod
     def kept(cls, tab: Tab, name: str) -> Self | None:
@@ -86,8 +91,8 @@ class Draft(BaseModel):
                 draft = self.changed(
                     x=[], y="", positive=None
                 )  # which is how it stays if there is no default
-                x, y = table.default_classes() if self.classes else table.default_columns()
-                draft = self.changed(x=[x], y=y, positive=None)
+                x, y = self._defaults(table)
+                draft = draft.changed(x=x, y=y)
             choice = tuple(draft.x), draft.y, *[draft.positive] * self.classes
             select: Any = table.select_classes if self.classes else table.select
             selection, _ = remembered(
@@ -96,6 +101,17 @@ class Draft(BaseModel):
         except InputError as error:
             return Reading(draft, table, None, error.with_traceback(None))
         return Reading(draft, table, selection)
+
+    def _defaults(self, table: Table) -> tuple[list[str], str]:
+        if self.several:
+            return table.default_features()
+        x, y = table.default_classes() if self.classes else table.default_columns()
+        return [x], y
+
+    def with_y(self, name: str) -> Self:
+        """Of several features, the one that becomes y is no longer a feature."""
+        others = [each for each in self.x if each != name] if self.several else []
+        return self.changed(x=others or self.x, y=name, positive=None)
 
     def fitted(self, tab: Tab) -> dict[str, object]:
         """The edit that puts its columns to use."""

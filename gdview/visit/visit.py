@@ -17,6 +17,7 @@ S = TypeVar("S", bound=Settings)
 #: For each kind of data, the keys that say which, and so go with a visitor to other pages of that kind.
 CARRIED = {
     "line": ("data", "own", "table", "feature", "size", "noise", "outliers", "seed"),
+    "features": ("data", "own", "table"),
     "classes": ("data", "own", "table", "features"),
 }
 

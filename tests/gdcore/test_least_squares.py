@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 from pytest import approx
 from sklearn.datasets import load_diabetes
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, Ridge
 
-from gdcore import InputError, LeastSquares, descend
+from gdcore import InputError, LeastSquares, Logistic, descend, sweep
 from gdcore.data import datasets
+from gdcore.problems.least_squares import Score
+from gdcore.problems.symbols import symbols
 
 
 def test_standardised_bmi_gives_the_published_run(bmi):
@@ -126,3 +128,81 @@ def test_a_million_rows():
 def test_bad_data_is_named(x, y, cause):
     with pytest.raises(InputError, match=cause):
         LeastSquares(x, y)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("half", [True, False])
+def test_the_penalty_and_the_intercept_are_scikit_learns(half, intercept, check_gradient):
+    x, y = load_diabetes(return_X_y=True, scaled=False)
+    problem, factor = LeastSquares(x, y, half, l2=3, intercept=intercept), 0.5 if half else 1
+    # Ridge minimises the sum of squared errors + alpha |w|**2.
+    model = Ridge(alpha=3 / 2 * len(y) / factor, fit_intercept=intercept).fit(x, y)
+    assert problem.minimum == approx([*model.coef_, model.intercept_][: 10 + intercept], rel=1e-7)
+
+    point, every_row = np.linspace(-1, 2, 10 + intercept), np.arange(len(y))
+    errors = x @ point[:10] + point[10:].sum() - y
+    loss = factor * np.mean(errors**2) + 3 / 2 * np.sum(point[:10] ** 2)
+    assert [problem.loss(point), problem.batch_loss(point, every_row)] == approx([loss, loss])
+    check_gradient(problem, point)
+    assert problem.batch_gradient(point, every_row) == approx(problem.gradient(point))
+    assert problem.batch_hessian(every_row) == approx(problem.hessian)
+    assert problem.in_other_convention().loss(point) == approx(2 * loss if half else loss / 2)
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize("kind", [LeastSquares, Logistic])
+def test_a_column_of_ones_is_the_intercept_wherever_it_stands(kind, place):
+    x, y = np.array([[10.0, 1], [20, 0], [35, 3], [50, 1], [55, 2]]), [0, 1, 0, 1, 0]
+    plain, with_ones = kind(x, y, l2=0.2), kind(np.insert(x, place, 1, axis=1), y, l2=0.2)
+    order = np.insert([0, 1], place, 2)
+    assert with_ones.minimum == approx(plain.minimum[order])
+    assert symbols(with_ones) == np.array(["w1", "w2", "b"])[order].tolist()
+
+    runs = [descend(problem, np.zeros(3), 1e-4, 50) for problem in (plain, with_ones)]
+    assert runs[1].params == approx(runs[0].params[:, order])
+    assert runs[1].verdict.message == runs[0].verdict.message
+    assert with_ones.to_standard(runs[1].params) == approx(plain.to_standard(runs[0].params)[:, order])
+
+
+def test_without_an_intercept_standardising_keeps_the_fit_through_the_origin():
+    x, y = np.array([[1000.0, 0.1], [3000, 0.2], [2000, 0.7]]), [5, 1, 4]
+    problem = LeastSquares(x, y, intercept=False)
+    assert problem.minimum == approx(np.linalg.lstsq(x, y)[0])
+    assert problem.to_standard(problem.minimum) == approx(problem.standardised.minimum)
+    assert descend(problem, [0, 0], 1e-7, 100).verdict.remedy.change == "standardise"
+
+
+def test_ng_several_features(published):
+    table = np.loadtxt(published / "houses.txt", delimiter=",", skiprows=1)
+    raw = LeastSquares(table[:, :4], table[:, 4], half=True)
+    losses = np.array([run.losses for run in sweep(raw, np.zeros(5), [9.9e-7, 9e-7, 1e-7], 10)])
+    assert losses[:, 1] == approx([95588.4, 66461.6, 44231.3], rel=1e-5)
+    assert losses[:, 10] == approx([1.37435e6, 35238.5, 2087.34], rel=1e-5)
+    assert 9e-7 < raw.stability_limit < 9.9e-7
+    run = descend(raw.standardised, np.zeros(5), 0.1, 1000)
+    assert run.params[-1] == approx([110.56, -21.27, -32.71, -37.97, 363.16], abs=0.005)
+    assert run.losses[-1] == approx(219.207, abs=0.0005)
+
+
+def test_ng_fits_a_line_to_a_parabola():
+    x = np.arange(20)
+    w, b = descend(LeastSquares(x, 1 + x**2, half=True), [0, 0], 0.01, 1000).params[-1]
+    assert (w, b) == (approx(18.7, abs=0.05), approx(-52.0834, abs=5e-5))
+
+
+@pytest.mark.parametrize("scaling", ["raw", "standardised"])
+def test_nist_wampler_1(scaling):
+    x = np.arange(21.0)
+    data = datasets.Dataset(x[:, None], np.polyval(np.ones(6), x), ("x",), "y").with_powers(5).scaled(scaling)
+    assert data.in_original_units(data.least_squares().minimum) == approx(np.ones(6), rel=1e-7)
+    assert data.x_names == ("x", "x²", "x³", "x⁴", "x⁵")
+
+
+def test_rows_that_were_held_out_are_scored_without_the_penalty():
+    training, validation = datasets.diabetes("bmi", "sex").split(25, seed=1)
+    assert (len(training.y), len(validation.y)) == (332, 110)
+    assert training.y.sum() + validation.y.sum() == load_diabetes().target.sum()
+    score = Score(training.least_squares(l2=9), validation.x, validation.y)
+    assert score.loss(np.array([2.0, 3, 4])) == approx(
+        np.mean((validation.x @ [2, 3] + 4 - validation.y) ** 2)
+    )

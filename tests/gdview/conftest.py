@@ -94,7 +94,7 @@ class Visitor:
         return self.press(label).reply["download"]["text"]
 
     def bring(self, given):
-        self.press("Use your" if not self.tab.kept.data.get("line", {}).get("own") else "Change your")
+        self.press(("Use your", "Change your"))
         return self.set("CSV" if isinstance(given, bytes) else "Cells copied", given)
 
     @property

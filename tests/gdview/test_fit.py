@@ -226,7 +226,46 @@ def test_separable_classes_have_no_exact_answer_until_there_is_a_penalty(gdlab):
     assert (report["weights"][0] < 0, report["verdict"]) == (True, "converged")
 
 
-@pytest.mark.parametrize("flags", ["--logistic --half", "--l2 1", "--positive 300"])
+@pytest.mark.parametrize("flags", ["--logistic --half", "--positive 300"])
 def test_flags_of_the_other_kind_of_fit_are_refused(gdlab, flags):
     with pytest.raises(InputError, match="--logistic"):
         gdlab(HOUSES, flags)
+
+
+@pytest.mark.parametrize("flags", ["", "--raw"])
+def test_a_degree_gives_nist_s_wampler_1_in_rising_order(gdlab, flags):
+    rows = "".join(f"{x},{sum((power + 1) * x**power for power in range(6))}\n" for x in range(21))
+    report = parsed(gdlab(f"x,y\n{rows}", f"--degree 5 --steps 10 --json {flags}"))
+    assert [report["exact_intercept"], *report["exact_weights"]] == pytest.approx(
+        [1, 2, 3, 4, 5, 6], rel=1e-6
+    )
+
+
+def test_descent_finds_a_parabola_and_a_penalty_shrinks_a_slope(gdlab):
+    report = parsed(gdlab("x,y\n0,1\n1,2\n2,5\n3,10\n", "--degree 2 --json"))
+    assert [report["intercept"], *report["weights"]] == pytest.approx([1, 0, 1], abs=1e-9)
+    # Here the variance of x is 1/4 and its covariance with y is 50, so w = 50 / (1/4 + l2/2).
+    assert parsed(gdlab(HOUSES, "--l2 0.5 --raw --json"))["weights"] == [pytest.approx(100)]
+
+
+def test_a_column_of_ones_is_the_intercept(gdlab):
+    output = gdlab("one,size,price\n1,1,300\n1,2,500\n", "--x one --x size --y price --json")
+    assert (parsed(output)["weights"], parsed(output)["intercept"]) == (
+        [pytest.approx(200)],
+        pytest.approx(100),
+    )
+    assert "“one” is all ones" in output.err
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--x a --x b --degree 2", "single x"),
+        ("--x a --degree 0", "between 1 and 15"),
+        ("--x b --degree 9", "b² is too large"),
+        ("--l2 -1", "at least 0"),
+    ],
+)
+def test_a_degree_or_a_penalty_that_cannot_be_used_is_refused(gdlab, flags, cause):
+    with pytest.raises(InputError, match=cause):
+        gdlab("a,b,y\n1,2e40,3\n2,1e40,5\n4,7e40,1\n", flags)

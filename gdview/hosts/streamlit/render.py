@@ -174,6 +174,9 @@ def _field(field: Field) -> None:
                 placeholder=field.placeholder,
                 **shown,
             )
+        case "slider":
+            assert field.bounds
+            st.slider(field.label, *field.bounds, value, **shown)
         case "text":
             st.text_input(
                 field.label,

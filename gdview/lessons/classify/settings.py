@@ -66,7 +66,7 @@ class Classes(Record):
             case "cancer":
                 return datasets.breast_cancer(features)
         assert self.own
-        if not np.isin(self.own.dataset.y, [0, 1]).all():
+        if len(self.own.dataset.x_names) > 2 or not np.isin(self.own.dataset.y, [0, 1]).all():
             raise InputError("The stored table is for a different lesson.")
         return self.own.dataset
 

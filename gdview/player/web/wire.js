@@ -1,5 +1,8 @@
 /** Reading what gdview/scene/wire.py wrote. */
 
+/** @type {Record<string, new (buffer: any, at: number, count: number) => ArrayLike<number>>} */
+const KINDS = { uint8: Uint8Array, float32: Float32Array, float64: Float64Array };
+
 /**
  * The JSON at the head of some bytes, and where it ends.
  * @param {Uint8Array} bytes
@@ -20,10 +23,8 @@ export function unpack(bytes) {
     /** @type {number[]} */
     const shape = value.shape;
     const [{ buffer }, at, count] = [bytes, end + value.$at, shape.reduce((a, b) => a * b, 1)];
-    return {
-      shape,
-      data: value.bytes ? new Float64Array(new Uint8Array(buffer, at, count)) : new Float64Array(buffer, at, count),
-    };
+    const data = new KINDS[value.kind](buffer, at, count);
+    return { shape, data: data instanceof Float64Array ? data : new Float64Array(data) };
   })[0];
 }
 

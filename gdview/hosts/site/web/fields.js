@@ -1,7 +1,8 @@
 /**
  * `gdview.ui`'s fields, as native controls.
  * @typedef {{label: string, value: any, options: [any, string][], step: number, placeholder: string | null,
- *   help: string | null, is_refused: boolean, is_whole: boolean, submit: string, kind: string}} Field
+ *   help: string | null, is_refused: boolean, is_whole: boolean, submit: string, kind: string,
+ *   bounds: number[]}} Field
  * @typedef {{node: HTMLElement, show: (field: Field) => void}} Control
  * @typedef {(field: Field, send: (value: unknown) => void) => Control} Maker
  */
@@ -96,6 +97,21 @@ export const FIELDS = {
         [listed, name.textContent, select.ariaLabel] = [JSON.stringify(labels), label, label];
         select.selectedIndex = index < 0 ? options.length : index;
         select.onchange = () => send(options[select.selectedIndex]?.[0] ?? null);
+      },
+    };
+  },
+
+  /** It sends each value that it passes, so that the picture follows the hand. */
+  slider({ label, bounds }, send) {
+    const input = element("input", { type: "range", min: `${bounds[0]}`, max: `${bounds[1]}`, "aria-label": label });
+    const name = element("span");
+    const write = () => (name.textContent = `${label}: ${input.value}`);
+    input.oninput = () => (write(), send(input.valueAsNumber));
+    return {
+      node: element("div", {}, element("label", {}, name, input)),
+      show({ value }) {
+        if (!input.matches(":active")) input.value = value;
+        write();
       },
     };
   },
