@@ -12,7 +12,7 @@ from gdcore.arrays import Array
 from gdcore.data.datasets import Dataset
 from gdcore.problems.rows import feature_names
 from gdview.lessons.line_fit import Fit, Picture
-from gdview.scene import figures, labelled, shading
+from gdview.scene import labelled, predictions, shading
 from gdview.scene.records import LETTERS, Axis, Mark, Panel, Still
 
 #: Points along a curve, cells along each side of a map of regions, and rows whose predictions are drawn.
@@ -85,13 +85,9 @@ def _regions(data: Dataset, probability: Callable[[Array, Array], Array]) -> Fit
 
 def _predictions(data: Dataset, predict: Callable[[Array, Array], Array]) -> FitPicture:
     shown = data.sample(PREDICTED_ROWS)
-    sample = f" ({len(shown.y)} of {len(data.y):,} rows)" * (len(shown.y) < len(data.y))
-    x = figures.padded(data.y_name + sample, shown.y)
-    y = figures.padded("prediction", [*shown.y, 0], margin=0.1)
-    diagonal = figures.line([x.low, x.high], [x.low, x.high], "best", dash="4px,3px")
     dots = partial(Mark, "lit", (shown.y, "fit"))
     return FitPicture(
-        figures.flat(x, y, [diagonal], key="exact"),
+        predictions.still(shown, len(data.y)),
         lambda params: {"fit": predict(params, shown.x)},
         lambda tracks: Panel("Predictions against the data", "data", [dots(track) for track in tracks]),
     )
