@@ -213,6 +213,10 @@ class Network(Problem):
         return self.layers * layer + runs * rows * len(self._inputs)
 
     @property
+    def nbytes(self) -> int:
+        return 2 * (self.x.nbytes + self.y.nbytes) + self.is_weight.nbytes
+
+    @property
     def seeks_minimum(self) -> bool:
         return False
 

@@ -80,7 +80,8 @@ class NetworkFacts(RunFacts):
         if self.share_of_guessing > 1 - RISE or not self.method.is_steady or self.problem.batch_norm:
             return False
         first, late = self.curvatures[0] / self.curvature_limit, self.late_curvature / self.curvature_limit
-        return bool(first < 1 - AT_THE_LIMIT < late < 1 + AT_THE_LIMIT)
+        has_crossed = self.curvatures.max() > self.curvature_limit
+        return bool(has_crossed and first < 1 - AT_THE_LIMIT < late < 1 + AT_THE_LIMIT)
 
     @lazy
     def least_linear_loss(self) -> float:

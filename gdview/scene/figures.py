@@ -52,11 +52,11 @@ def flat(
     return Still({"data": list(traces), "layout": layout}, (x, y))
 
 
-def blank(notes: Sequence[Part]) -> Still:
-    """A page for a diagram, from 0 to 1 each way, with no axes drawn."""
+def blank(across: str, up: str, notes: Sequence[Part]) -> Still:
+    """A page for a diagram, from 0 to 1 each way, with no axes drawn. Their titles are for its text alternative."""
     axis = {"range": [0, 1], "visible": False, "title": {"text": ""}}
     layout = {"xaxis": axis, "yaxis": axis, "annotations": list(notes)}
-    return Still({"data": [], "layout": layout}, (Axis("", 0, 1),) * 2)
+    return Still({"data": [], "layout": layout}, (Axis(across, 0, 1), Axis(up, 0, 1)))
 
 
 def solid(

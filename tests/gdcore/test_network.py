@@ -1,12 +1,15 @@
+import json
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.metrics import log_loss
+from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.neural_network import MLPClassifier
 
 from gdcore import InputError, Network, descend, optimizers, sweep
-from gdcore.data import datasets
+from gdcore.analysis.curvature import largest_curvature
+from gdcore.data import datasets, patterns
 from gdcore.network import cases
 from gdcore.network.cases import CASES, Case, train
 from gdcore.problems.layers import ACTIVATIONS
@@ -14,6 +17,7 @@ from gdcore.problems.network import WIDTH
 from gdview.lessons.depth_remedies import REMEDIES
 
 MOONS = datasets.moons(0)
+TORCH = json.loads((Path(__file__).parent / "reference" / "torch_networks.json").read_text())
 
 
 def network(depth, activation="tanh", **options):
@@ -34,11 +38,60 @@ def final_log_losses(runs):
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 @pytest.mark.parametrize("batch_norm", [False, True])
-@pytest.mark.parametrize("decay", [0, 0.1])
-def test_back_propagation_matches_differences(check_gradient, activation, batch_norm, decay):
-    problem = Network(MOONS.x[:12], MOONS.y[:12], 3, activation, batch_norm, decay)
+@pytest.mark.parametrize("penalty", [{}, {"decay": 0.1}, {"l1": 0.1}])
+@pytest.mark.parametrize(
+    "form", [{"depth": 3}, {"depth": []}, {"depth": [5, 1, 3], "regression": True, "half": True}]
+)
+def test_back_propagation_matches_differences(check_gradient, activation, batch_norm, penalty, form):
+    problem = Network(
+        MOONS.x[:12], MOONS.y[:12], activation=activation, batch_norm=batch_norm, **penalty, **form
+    )
     nudge = np.random.RandomState(1).normal(0, 0.1, problem.size)  # so that no bias is 0 and no scale 1
     check_gradient(problem, problem.initial("he", 0) + nudge, step=1e-6)
+
+
+@pytest.mark.parametrize("case", TORCH["runs"], ids=lambda case: "-".join(map(str, case["options"].values())))
+def test_loss_gradient_and_curvature_are_torch_s(case):
+    y, params = np.array(TORCH["y"]), np.array(TORCH["params"])
+    problem = Network(
+        TORCH["x"], y if case["options"]["regression"] else y > 0, TORCH["widths"], **case["options"]
+    )
+    assert problem.loss(params) == pytest.approx(case["loss"], rel=1e-12)
+    for gradient in (problem.gradient(params), *problem.gradient([params, params])):
+        assert gradient == pytest.approx(case["gradient"], rel=1e-10, abs=1e-14)
+    assert largest_curvature(problem, params) == pytest.approx(case["curvature"], rel=1e-7)
+
+
+@pytest.mark.parametrize("activation", ["tanh", "sigmoid"])
+def test_the_curvature_along_a_run_is_that_of_the_whole_hessian(activation):
+    problem = network([8, 8, 8], activation)
+    run = descend(problem, problem.initial("xavier"), 0.03, 200, optimizer=optimizers.Adam(), keep=[20, 80])
+    nudges = 1e-5 * np.eye(problem.size)
+    above, below = (problem.gradient(run.params[:, None] + sign * nudges) for sign in (1, -1))
+    expected = np.linalg.eigvalsh((above - below) / 2e-5)[:, -1]
+    assert largest_curvature(problem, run.params) == pytest.approx(expected, rel=1e-3)
+
+
+def test_without_hidden_layers_the_curvature_gives_a_line_s_stability_limit():
+    bmi = datasets.diabetes()
+    problem = Network(bmi.x, bmi.y, [], "tanh", regression=True)
+    assert 2 / largest_curvature(problem, np.zeros(2)) == pytest.approx(0.0013964, rel=1e-4)
+
+
+def test_a_test_set_is_scored_without_the_penalties():
+    x, y = MOONS.x[:9] + 0.3, MOONS.y[:9]
+    classes, numbers = (network([3], decay=1, l1=1, regression=regression) for regression in (False, True))
+    params = classes.initial("large")
+    assert classes.loss_on(params, x, y) == pytest.approx(log_loss(y, classes.probability(params, x)))
+    assert numbers.loss_on(params, x, y) == pytest.approx(mean_squared_error(y, numbers.output(params, x)))
+
+
+def test_a_split_shares_no_row_and_trains_on_both_classes():
+    rare = datasets.Dataset(np.arange(50.0)[:, None], (np.arange(50) == 7).astype(float), ("x",), "y")
+    for seed in range(5):
+        train_rows, test_rows = patterns.split(rare, 0.9, seed)
+        assert sorted([*train_rows.x[:, 0], *test_rows.x[:, 0]]) == list(range(50))
+        assert sorted(train_rows.y) == [0, 0, 0, 0, 1]
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -172,6 +225,11 @@ def test_every_optimizer_trains_it(key):
 def test_bad_settings_and_too_much_work_are_refused():
     for attempt in (
         lambda: network(31),
+        lambda: network([4, 0]),
+        lambda: network([4, 2.5]),
+        lambda: network("3"),
+        lambda: network(3, l1=-1),
+        lambda: largest_curvature(network([2], batch_norm=True), np.ones(11)),
         lambda: network(3, "swish"),
         lambda: network(3, decay=-1),
         lambda: network(3).initial("zero", 0),

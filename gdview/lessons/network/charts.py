@@ -84,7 +84,8 @@ def curvature_still(run: Run, values: Array) -> Still:
     finite = values[np.isfinite(values)]
     usual = float(np.quantile(finite, 0.9)) if len(finite) else 0
     is_near = limit is not None and limit < 10 * usual
-    top = 1.4 * max(usual, limit if limit and is_near else 0) or 1.0
+    peak = min(float(finite.max(initial=0)), 3 * usual)  # a spike is let run out of the frame
+    top = max(1.1 * peak, 1.4 * limit if limit and is_near else 0) or 1.0
     height = Axis("largest curvature", -0.03 * top, top)
     if not limit:
         return figures.flat(clock, height, [])

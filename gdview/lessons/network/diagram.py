@@ -48,7 +48,7 @@ def ends(network: Network) -> Any:
 def still(network: Network) -> Still:
     titles = ["inputs", *(counted(units, "unit") for units in network.widths), "output"]
     columns = zip(titles, _columns(network).tolist(), strict=True)
-    return figures.blank([figures.note(title, x, 1, "center top") for title, x in columns])
+    return figures.blank("layers", "units", [figures.note(title, x, 1, "center top") for title, x in columns])
 
 
 def channels(training: Training, params: Array) -> dict[str, Any]:

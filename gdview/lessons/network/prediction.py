@@ -108,7 +108,7 @@ def key(task: Task) -> str:
     if not task.regression:
         reading, test = labelled.key(task.train), "Hollow ones are test rows."
     elif task.coordinates == 1:
-        reading, test = "The curve is the network’s prediction.", "Hollow dots are test rows."
+        reading, test = "The curve among the dots is the network’s prediction.", "Hollow dots are test rows."
     else:
         reading, test = "Dots show y, and the background its prediction.", "Diamonds are test rows."
     return f"{reading} {test}" if len(task.test.y) else reading

@@ -1,7 +1,7 @@
 """Which data to learn, with which network, and how."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import AfterValidator, Field
@@ -200,6 +200,8 @@ class NetworkSettings(Settings):
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
         if changes.keys() & {"data", "own"}:
             changes = self._for_other_data(changes) | changes
+        if "test" in changes:  # which changes the training rows
+            changes["row"] = 1
         if "near" in changes:  # a click on the picture
             places = self.chosen.source.task().places
             changes["row"] = int(norm(places - changes.pop("near")).argmin()) + 1
@@ -224,6 +226,10 @@ class NetworkSettings(Settings):
         if USUAL_TEST.get(new.data) != USUAL_TEST.get(old.data):
             resets["test"] = None
         return resets
+
+    def replays_after(self, old: Self) -> bool:
+        """A new run is watched from its start. Another view of the same run is not."""
+        return (self.chosen, self.rates) != (old.chosen, old.rates)
 
     def changeable(self, track: int) -> set[str]:
         model = self.chosen.model

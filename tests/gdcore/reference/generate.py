@@ -1,13 +1,17 @@
 """Write torch.json: 200 steps of each `torch.optim` optimizer in float64, with torch's own gradients.
 
+It also writes torch_networks.json: a small network's loss, gradient and largest curvature, in each of its forms.
+
 The project does not depend on torch. Run this in an environment of its own, with `pip install torch==2.13.0`.
 """
 
 import json
+from itertools import pairwise, product
 from pathlib import Path
 
 import torch
 from torch import optim
+from torch.nn import functional
 from torch.optim import lr_scheduler
 
 STEPS = 200
@@ -66,11 +70,51 @@ def trajectory(problem, optimizer, schedule="constant", batch_size=None):
     return settings | {"start": start, "rate": rate, "path": [path[step] for step in KEPT]}
 
 
+ACTIVATIONS = {"sigmoid": torch.sigmoid, "tanh": torch.tanh, "relu": torch.relu, "linear": lambda z: z}
+PENALTIES = [{}, {"decay": 0.1}, {"l1": 0.05}, {"decay": 0.1, "l1": 0.05}]
+WIDTHS = [3, 2]
+
+
+def network(x, y, params, activation, regression, decay=0, l1=0):
+    def loss(p):
+        values, penalty = x, 0
+        for layer, (inputs, outputs) in enumerate(pairwise([2, *WIDTHS, 1])):
+            weights, biases, p = p.tensor_split([outputs * inputs, outputs * (inputs + 1)])
+            values = ACTIVATIONS[activation](values) if layer else values
+            values = functional.linear(values, weights.view(outputs, inputs), biases)
+            penalty += decay / 2 * weights.square().sum() + l1 * weights.abs().sum()
+        if regression:
+            return functional.mse_loss(values[:, 0], y) + penalty
+        return functional.binary_cross_entropy_with_logits(values[:, 0], (y > 0).double()) + penalty
+
+    return {
+        "options": {"activation": activation, "regression": regression, "decay": decay, "l1": l1},
+        "loss": loss(params).item(),
+        "gradient": torch.autograd.functional.jacobian(loss, params).tolist(),
+        "curvature": torch.linalg.eigvalsh(torch.autograd.functional.hessian(loss, params))[-1].item(),
+    }
+
+
+def networks():
+    torch.manual_seed(1)
+    x, y, params = (torch.randn(shape).round(decimals=2) for shape in ((9, 2), (9,), (20,)))
+    params[1] = 0  # where |w| has no derivative
+    forms = product(ACTIVATIONS, [False, True], PENALTIES)
+    cases = [
+        network(x, y, params, activation, regression, **penalty) for activation, regression, penalty in forms
+    ]
+    return {"x": x.tolist(), "y": y.tolist(), "widths": WIDTHS, "params": params.tolist()}, cases
+
+
+def write(name, head, runs):
+    head, lines = json.dumps({"torch": torch.__version__, **head}), ",\n".join(map(json.dumps, runs))
+    Path(__file__).with_name(name).write_text(f'{head[:-1]}, "runs": [\n{lines}\n]}}\n')
+
+
 if __name__ == "__main__":
     torch.set_default_dtype(torch.float64)
     runs = [trajectory(problem, optimizer) for problem in PROBLEMS for optimizer in OPTIMIZERS]
     runs += [trajectory("line", optimizer, batch_size=3) for optimizer in OPTIMIZERS]
     runs += [trajectory("rosenbrock", "momentum", schedule) for schedule in list(SCHEDULES)[1:]]
-    head = json.dumps({"torch": torch.__version__, "x": X, "y": Y, "steps": KEPT})
-    lines = ",\n".join(map(json.dumps, runs))
-    Path(__file__).with_name("torch.json").write_text(f'{head[:-1]}, "runs": [\n{lines}\n]}}\n')
+    write("torch.json", {"x": X, "y": Y, "steps": KEPT}, runs)
+    write("torch_networks.json", *networks())
