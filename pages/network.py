@@ -9,8 +9,8 @@ READING = {
         "How a network learns a shape",
         r"""
 A **unit** multiplies each of its inputs by a weight, adds them up with a **bias**, and bends the sum with its
-activation: $h = \tanh(w_1 x_1 + w_2 x_2 + b)$. So a unit of the first layer can only cut its inputs with one straight
-edge, as its little map shows. Each later layer combines the maps before it, and the last makes the large picture.
+activation: $h = \tanh(w_1 x_1 + w_2 x_2 + b)$. So from $x_1$ and $x_2$ alone, a unit of the first layer can only make
+one straight edge, as its little map shows. Each later layer combines the maps before it, and the last makes the large picture.
 Without the bend, however many layers there are, the whole network is one weighted sum.
 
 Descent is the same as for a line. The parameters are all the weights and biases, and each step follows the gradient

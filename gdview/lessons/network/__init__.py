@@ -81,8 +81,8 @@ def _trained(training: Training, rates: tuple[float, ...], step: int) -> tuple[R
     """Frames are closest at the start, where most changes. `step` and the one after it are kept too."""
     network, seed = training.network(), training.source.seed
     start = network.initial(ACTIVATIONS[network.activation].suits, seed)
-    spread = np.linspace(0, 1, FRAMES[training.source.task().coordinates]) ** 1.7 * training.steps
-    keep = np.union1d(spread.round(), [1, 2, step, step + 1])
+    spread = np.linspace(0, 1, FRAMES[training.source.task().coordinates]) ** 1.5 * training.steps
+    keep = np.union1d(spread.round(), [1, step, step + 1])
     options: dict[str, Any] = {"optimizer": training.optimizer, "batch_size": training.batch, "seed": seed}
     return tuple(sweep(network, start, rates, training.steps, keep=keep, **options))
 

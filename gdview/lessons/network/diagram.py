@@ -73,7 +73,7 @@ def panel(training: Training) -> Panel:
     return Panel(
         "The network",
         "network",
-        [Mark("graph", at, colour="muted", label="\n".join(inputs))],
+        [Mark("graph", at, label="\n".join(inputs))],
         True,
         summary=summary,
     )

@@ -32,7 +32,7 @@ def still(source: Data, *, is_small: bool = False, ringed: int = 0) -> Still:
     else:
         reach = max(2.2, 1.03 * float(np.abs(x).max()))
         axes, ratio = [Axis(name, -reach, reach) for name in names], 1
-    size = float(np.interp(len(y), [20, 150, 600], [9, 7, 6])) * (0.75 if is_small else 1)
+    size = float(np.interp(len(y), [20, 150, 600], [9, 7.5, 6.5])) * (0.75 if is_small else 1)
     traces = [
         *_points(task, task.test, size, held_back=True),
         *_points(task, task.train, size, held_back=False),
@@ -52,7 +52,8 @@ def _points(task: Task, data: Dataset, size: float, *, held_back: bool) -> list[
 
     def styled(colour: str) -> dict[str, object]:
         filling, rim = ("card", colour) if held_back else (colour, "card")
-        return {"color": filling, "line": {"color": rim, "width": 0.8}}
+        fainter = {"size": 0.8 * size, "opacity": 0.65} if held_back else {}
+        return {"color": filling, "line": {"color": rim, "width": 0.8}, **fainter}
 
     if not task.regression:
         return [

@@ -74,7 +74,7 @@ def _notes(network: Network) -> list[Mark]:
     )
     start, end = places[:, diagram.ends(network)].transpose(1, 0, 2)
     # Lines that cross do so in the middle, so theirs stand nearer the end.
-    along = np.where((start[1] == end[1]) | (end[0] == end[0].max()), 0.5, 0.7)
+    along = np.where((start[1] == end[1]) | (end[0] == end[0].max()) | (len(features) == 1), 0.5, 0.7)
     return [
         Mark("note", tuple(place[:, None]), colour=colour, label=text)
         for texts, where, colour in (

@@ -44,7 +44,7 @@ export function drawGraph(pen, drawing, frame) {
   const cells = new Float64Array(nodes.length * rows * columns);
   pictures.reduce((at, picture) => (cells.set(picture, at), at + picture.length), 0);
   pen.tint.paint(columns, nodes.length * rows, (column, row) => 0.9 * lean(cells[row * columns + column]));
-  Object.assign(context, { globalAlpha: 1, lineWidth: 1, strokeStyle: pen.colour, fillStyle: pen.paper });
+  Object.assign(context, { globalAlpha: 1, lineWidth: 1, strokeStyle: pen.muted, fillStyle: pen.paper });
   nodes.forEach(([x, y], node) => {
     const box = /** @type {const} */ ([Math.round(x) - half, Math.round(y) - half, 2 * half, 2 * half]);
     context.fillRect(...box);
@@ -53,7 +53,7 @@ export function drawGraph(pen, drawing, frame) {
     context.drawImage(pen.tint.canvas, 0.5, top, columns - 1, Math.max(rows - 1, 0.01), ...box);
     context.strokeRect(box[0] - 0.5, box[1] - 0.5, box[2] + 1, box[3] + 1);
   });
-  context.fillStyle = pen.colour;
+  context.fillStyle = pen.muted;
   mark.label.split("\n").forEach((name, node) => {
     context.fillText(name, nodes[node][0] - half - 6 - context.measureText(name).width, nodes[node][1]);
   });

@@ -27,6 +27,7 @@ export class Pen {
     /** The top left and bottom right of the room for signs and labels, clear of ticks and captions. */
     this.bounds = solid ? [[0, 2 * fontSize], size] : [[-1, 1], [1, -1]].map((corner) => view.project(corner)); // prettier-ignore
     this.paper = theme.colour("card");
+    this.muted = theme.colour("muted");
     this.classColours = ["class0", "class1"].map((name) => theme.colour(name));
     this.tint = new Tint(this.classColours);
     this.fontSize = fontSize + 1;
