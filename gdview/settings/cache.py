@@ -56,7 +56,8 @@ def _size(value: Any) -> int:
 
 
 #: What comes of the built-in data, and what comes of visitors' tables. Either can be worked out again.
-SHARED, PRIVATE = Store(128), Store(512, minutes=3)
+#: A lesson with its slider takes about 3 MB, and a class of a hundred must not push out one another's.
+SHARED, PRIVATE = Store(400), Store(512, minutes=3)
 #: Visitors' files, and the columns that they chose from them, by tab and name. They last while the tab is connected.
 FILES, COLUMNS = Store(400, minutes=3), Store(400, minutes=3)
 #: Chosen columns that are too large for the browser to keep.

@@ -74,6 +74,7 @@ class Tab:
         self.wanted: set[str] = set()
         # None of these outlasts the next action or so, and so they need not be kept.
         self.refusal: tuple[str, set[str]] = "", set()  # why the last edit was refused, and its keys
+        self.sound_link: dict[str, str] | None = None  # the last whose lesson was built without an error
         self.notices: dict[str, str] = {}  # by the control that they belong beside
         self.is_edited = self.dialog_is_open = False
         self.command = ""

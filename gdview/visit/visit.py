@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from gdcore import InputError
+from gdcore.lazy import lazy
 from gdview.lessons.catalogue import LESSONS, Entry
 from gdview.scene.records import Lesson
 from gdview.settings.cache import cached
@@ -30,7 +31,6 @@ class Visit(Generic[S]):
     """An edit is accepted only if the lesson can be built, so bad input loses nothing."""
 
     settings: S
-    lesson: Lesson
 
     def __init__(self, tab: Tab, page: str, entry: Entry) -> None:
         self.tab, self.page, self._entry = tab, page, entry
@@ -44,6 +44,10 @@ class Visit(Generic[S]):
         drawn = [key for key, field in entry.settings.link_fields().items() if field.default_factory]
         if drawn:
             tab.kept.links[page] = self.link | {key: self.settings.link()[key] for key in drawn}
+
+    @lazy
+    def lesson(self) -> Lesson:
+        return _built(self.settings, self._entry.build)
 
     @property
     def link(self) -> dict[str, str]:
@@ -104,7 +108,8 @@ class Visit(Generic[S]):
         except InputError as error:
             self.tab.refusal = str(error), set(changes)
             return
-        self.tab.kept.links[self.page], self._link_complaints = self.settings.link(), []
+        self.tab.kept.links[self.page] = self.tab.sound_link = self.settings.link()
+        self._link_complaints = []
         self.tab.kept.replays += isinstance(changes, Replayed)
         if action is not Visit.take_up_data:
             self.tab.is_edited = True
@@ -123,7 +128,7 @@ class Visit(Generic[S]):
         return {"own": None} | values
 
     def _settle(self) -> None:
-        """Have the settings and the lesson of the tab's link."""
+        """Have the settings of the tab's link. A lesson that an edit is about to replace is not built again."""
         if "settings" in vars(self):
             return
         try:
@@ -133,7 +138,11 @@ class Visit(Generic[S]):
                 else self.link
             )
             settings, self._link_complaints = self._entry.settings.from_link(_with_table(self.tab, query))
-            self._accept(settings)
+            if self.link is self.tab.sound_link and not self._link_complaints:
+                self.settings = cast(S, settings)
+            else:
+                self._accept(settings)
+                self.tab.sound_link = self.link
         except InputError as error:
             self._link_complaints = [f"{error} Showing the opening example instead of the link."]
             self._accept(self._entry.settings.from_link({})[0])

@@ -94,3 +94,12 @@ def test_the_shown_run_can_be_edited_without_changing_the_result(visit):
         if words in here.words
     }
     assert "rate 0.002." not in here.press("Undo").words
+
+
+def test_an_edit_does_not_build_the_lesson_that_it_replaces(visit, monkeypatch):
+    here, built = visit("hill").set("Steps", 7), []
+    monkeypatch.setattr(
+        "gdview.visit.visit._built", lambda settings, build: built.append(settings.steps) or build(settings)
+    )
+    here.set("Steps", 8)
+    assert built == [8]
