@@ -51,6 +51,14 @@ def go(lab, title):
     return settled(lab)
 
 
+def workbook():
+    book = openpyxl.Workbook()
+    for row in (["dose", "effect"], [1, 3], [2, 5], [4, 9]):
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
 def follow(lab, link):
     """As Back does, so that Python is not started again."""
     lab.page.evaluate(
@@ -81,6 +89,24 @@ def test_every_page_and_stored_link_says_what_the_app_says(open_site, open_lab, 
     assert here.page.workers == workers
 
 
+def test_a_second_visit_starts_from_a_copy_of_pythons_memory_and_can_still_load_more(open_site):
+    lab = open_site("/features/")
+    first, store = lab.page.evaluate(READING), "await caches.open('gdlab /maths/lab/')"
+    while not lab.page.evaluate(f"async () => (await ({store}).keys()).length"):
+        lab.settle()
+    # Keeping a new copy would empty the store, so this mark shows that the old one was used.
+    lab.page.evaluate(f"async () => ({store}).put('/mark', new Response())")
+    lab.page.reload()
+    assert settled(lab).page.evaluate(READING) == first
+    lab.page.get_by_label("Data", exact=True).select_option(label="Noisy curve")
+    lab.page.get_by_role("slider", name="Degree").fill("5")
+    lab.links("degree", "5")
+    lab.press("Use your own data…")
+    lab.upload("doses.xlsx", workbook())
+    lab.says("3 rows used")
+    assert lab.page.evaluate("caches.match('/mark').then(Boolean)")
+
+
 def test_the_opening_plays_before_python_and_an_edit_made_meanwhile_is_kept(open_site):
     held = []
     lab = open_site(live=False, reduced_motion="no-preference", route=("**/library.bin", held.append))
@@ -107,13 +133,7 @@ def test_a_link_with_other_settings_never_shows_the_opening_run(open_site):
 def test_own_data_is_read_here_kept_through_a_reload_and_saved_for_the_app(open_site, open_lab):
     lab, sent = open_site("/line/"), []
     lab.page.context.on("request", lambda request: sent.append(request.method))
-    book = openpyxl.Workbook()
-    for row in (["dose", "effect"], [1, 3], [2, 5], [4, 9]):
-        book.active.append(row)
-    book.save(file := io.BytesIO())
     lab.press("Use your own data…")
-    lab.upload("doses.xlsx", file.getvalue())
-    lab.says("3 rows used")
     lab.upload("prices.csv", "size;price £\n1,250;2\n2,500;3\n3,125;7\n4;8\n".encode("cp1252"))
     lab.press("Decimal comma")
     lab.says("4 rows used")

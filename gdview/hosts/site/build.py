@@ -131,7 +131,7 @@ def _page(page: str, root: str, assets: Path) -> str:
     opens = [name for name in PAGES if (assets / "python" / f"{name}.json").exists()]
     course = [{"name": name, "title": PAGES[name].title, "section": PAGES[name].section} for name in COURSE]
     modules = [path.relative_to(assets).as_posix() for path in sorted(assets.glob("**/web/*.js"))]
-    others = ("plotly.min.js", "worker.js", "offline.js", "streamlit.js")
+    others = ("plotly.min.js", "worker.js", "boot.js", "offline.js", "streamlit.js")
     return Template((HERE / "page.html").read_text(encoding="utf-8")).substitute(
         title=escape(PAGES[page].title),
         assets=base,

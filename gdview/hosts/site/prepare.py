@@ -66,7 +66,7 @@ def _pack_standard_library(folder: Path, used: set[str | None]) -> dict[str, byt
 
 
 def _pack_library(folder: Path, used: set[str | None], spare: dict[str, bytes]) -> None:
-    """web/worker.js unpacks library.bin: a line of JSON that lists the files, and then their contents."""
+    """web/boot.js unpacks library.bin: a line of JSON that lists the files, and then their contents."""
     first: dict[str, bytes] = {}
     archives = defaultdict[str, dict[str, bytes]](dict, spare=spare)
     for path in sorted(each for each in LIBRARY.rglob("*") if each.is_file()):

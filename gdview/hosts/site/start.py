@@ -4,7 +4,7 @@ import gc
 import json
 import sys
 from collections.abc import Callable
-from importlib import invalidate_caches
+from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder
 from io import BytesIO
 from pathlib import Path
@@ -30,18 +30,24 @@ class LateFinder:
         return PathFinder.find_spec(name, path)
 
 
-def start(late: Any, fetch: Callable[[str], Any], post: Any, is_wanted: Any) -> Callable[..., None]:
-    """The arguments are JavaScript's, and so are those of the function that is returned."""
-    sys.meta_path.append(LateFinder(late.to_py(), fetch))
+def load() -> None:
+    """All that is the same for every visit. web/boot.js keeps the result, so it must hold nothing of JavaScript's."""
     gc.disable()  # what imports make lives for ever, and collecting it would take a fifth of their time
     from gdcore.data.landscapes import CURVES, SURFACES
-    from gdview.hosts.site.visitor import Visitor
 
+    import_module("gdview.hosts.site.visitor")
     known = json.loads(DERIVATIVES.read_text())
     for landscape in (CURVES | SURFACES).values():
         vars(landscape.problem)["gradient_latex"] = tuple(known[landscape.problem.text])
     gc.freeze()
     gc.enable()
+
+
+def start(late: Any, fetch: Callable[[str], Any], post: Any, is_wanted: Any) -> Callable[..., None]:
+    """The arguments are JavaScript's, and so are those of the function that is returned."""
+    from gdview.hosts.site.visitor import Visitor
+
+    sys.meta_path.append(LateFinder(late.to_py(), fetch))
     visitor = Visitor(post, is_wanted)
     return lambda page, query, inputs, files: visitor.request(page, query, _joined(inputs, files))
 

@@ -1,6 +1,6 @@
 /** Python, in a worker. python.js is the other end, and start.py is what it runs. */
+import { FOLDER, boot } from "./boot.js";
 
-const FOLDER = new URL("../../../python/", import.meta.url).href;
 const LOOK_EVERY = 120; // milliseconds: looking at the ticket takes a few
 const scope = /** @type {any} */ (self);
 
@@ -44,23 +44,8 @@ function post(kind, content) {
   scope.postMessage({ kind, content: bytes }, [bytes.buffer]);
 }
 
-/** prepare.py says how it is packed. */
-async function fetchLibrary() {
-  const { body } = await fetch(`${FOLDER}library.bin`);
-  const packed = new Uint8Array(await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
-  const end = packed.indexOf(10);
-  return { ...JSON.parse(new TextDecoder().decode(packed.subarray(0, end))), contents: packed.subarray(end + 1) };
-}
-
 async function start() {
-  const loading = import(`${FOLDER}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL: FOLDER }));
-  const [python, { late, files, contents }] = await Promise.all([loading, fetchLibrary()]);
-  let at = 0;
-  for (const [name, size] of files) {
-    python.FS.mkdirTree(`/library/${name}`.replace(/\/[^/]*$/, ""));
-    python.FS.writeFile(`/library/${name}`, contents.subarray(at, (at += size)), { canOwn: true });
-  }
-  python.pyimport("sys").path.insert(0, "/library");
+  const { python, late } = await boot();
   const fetchPackage = (/** @type {string} */ name) => fetchNow(`${FOLDER}${name}.zip`);
   return python.pyimport("gdview.hosts.site.start").start(late, fetchPackage, post, isWanted);
 }
