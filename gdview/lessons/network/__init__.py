@@ -18,7 +18,7 @@ from gdview.settings.cache import cached
 
 _OVERFITTING = "noise=60&test=90&layers=8,8&optimizer=adam&steps=2000"
 PRESETS = {
-    "Spiral": "data=spiral&layers=8,8,8&optimizer=adam&batch=25",
+    "Spiral": "data=spiral&noise=5&inputs=x1,x2,sine1,sine2&layers=8,8&optimizer=adam&batch=25&l2=0.0005",
     "No hidden layer": "inputs=square1,square2&layers=0",
     "Overfitting": _OVERFITTING,
     "L2 cures it": f"{_OVERFITTING}&l2=0.01",

@@ -8,7 +8,7 @@ import { lean } from "./grids.js";
 import { sample } from "./tracks.js";
 
 const LARGEST = 58; // pixels along a node's side
-const CROWD = 120; // links: more than this are drawn straight and thin, which is clearer and far quicker
+const CROWD = 120; // links: more than this are drawn straight, which is clearer and far quicker
 
 /**
  * @param {Pen} pen
@@ -25,6 +25,7 @@ export function drawGraph(pen, drawing, frame) {
   const { context } = pen;
 
   const isCrowded = strengths.length > CROWD;
+  const thickest = Math.max(2, Math.min(6, 30 / Math.sqrt(strengths.length)));
   context.lineCap = "butt";
   strengths.forEach((byte, link) => {
     const [[x, y], [toX, toY], size] = [nodes[sources[link]], nodes[targets[link]], Math.abs(lean(byte))];
@@ -33,7 +34,7 @@ export function drawGraph(pen, drawing, frame) {
     if (isCrowded) context.lineTo(toX - half, toY);
     else context.bezierCurveTo((x + toX) / 2, y, (x + toX) / 2, toY, toX - half, toY);
     context.strokeStyle = pen.classColours[byte > 127.5 ? 1 : 0];
-    context.lineWidth = (0.5 + (isCrowded ? 2.5 : 6) * size) * pen.weight;
+    context.lineWidth = (0.5 + thickest * size) * pen.weight;
     context.globalAlpha = Math.min(0.85, 0.15 + 1.5 * size);
     context.stroke();
   });

@@ -172,7 +172,7 @@ export class Pen {
       return Math.sign(value) * Math.sqrt(Math.abs(value));
     });
     const [[left, top], [right, bottom]] = this.bounds;
-    Object.assign(this.context, { globalAlpha: 0.55 }).drawImage(
+    Object.assign(this.context, { globalAlpha: 0.48 }).drawImage(
       this.tint.canvas,
       left,
       top,
