@@ -11,15 +11,13 @@ from gdcore.arrays import Array, norm
 from gdcore.data import patterns
 from gdcore.data.datasets import Dataset
 from gdcore.data.patterns import INPUTS
-from gdcore.numerals import rounded
 from gdcore.optimizers import Plain
 from gdcore.problems.layers import ACTIVATIONS
 from gdcore.problems.rows import checked_rows
 from gdcore.verdicts.remedies import Remedy
-from gdview.lessons.methods import example_rate
 from gdview.settings.cache import cached
 from gdview.settings.fields import Listed, Seed, one_of, within
-from gdview.settings.recipes import OPTIMIZER_RULE, OptimizerRecipe
+from gdview.settings.recipes import OPTIMIZER_RULE, OptimizerRecipe, name_of
 from gdview.settings.records import Record, Settings
 from gdview.settings.tables import OWN, OwnData, needs_table
 
@@ -39,6 +37,15 @@ MOST_ROWS = 1000
 MOST_STEPS = 30_000
 #: The per cent of rows that are held back for testing, where it is not a half.
 USUAL_TEST = {"chebyshev": 0, "own": 20}
+#: Small, good and large rates for the opening example. Links without rates rely on these, so they are not searched for.
+RATES = {
+    "plain": (0.003, 0.03, 6.0),
+    **dict.fromkeys(["momentum", "nesterov", "adam", "adamw"], (0.0003, 0.01, 2.0)),
+    "adagrad": (0.01, 0.1, 10.0),
+    "rmsprop": (0.0001, 0.003, 1.0),
+    "adadelta": (0.1, 1.0, 300.0),
+    **dict.fromkeys(["newton", "bfgs"], (0.003, 0.3, 30.0)),
+}
 
 
 class Task(NamedTuple):
@@ -190,12 +197,8 @@ class NetworkSettings(Settings):
         return {"inputs": ("x1", "x2")[: source.task().coordinates], "test": USUAL_TEST.get(source.data, 50)}
 
     def suggest(self) -> list[float]:
-        good = example_rate(self.chosen.optimizer, 0.03, 0.01, step_length=0.01)
-        return (
-            [good]
-            if self.switches.compare == "one"
-            else [rounded(good / 10, 1), good, rounded(200 * good, 1)]
-        )
+        three = list(RATES[name_of(self.chosen.optimizer)])
+        return three if self.switches.compare == "three" else three[1:2]
 
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
         if changes.keys() & {"data", "own"}:
