@@ -44,7 +44,7 @@ RATES = {
     "adagrad": (0.01, 0.1, 10.0),
     "rmsprop": (0.0001, 0.003, 1.0),
     "adadelta": (0.1, 1.0, 300.0),
-    **dict.fromkeys(["newton", "bfgs"], (0.003, 0.3, 30.0)),
+    **dict.fromkeys(["newton", "bfgs"], (0.001, 0.1, 30.0)),
 }
 
 
