@@ -28,6 +28,10 @@ PRESETS = {
 FRAMES = {1: 161, 2: 56}
 #: The test loss has turned once it is above its lowest by this share of the loss of guessing.
 OVERFITS = 0.2
+SLICE = (
+    "The ground is a slice of the loss, along the two directions in which a run moves most. "
+    "The loss curve is the true one."
+)
 
 VIEWS = {
     "model": "Model",
@@ -58,22 +62,16 @@ def train(settings: NetworkSettings) -> Lesson:
         cards, shared = [worked.card(training, row)], []
     elif len(runs) == 1:
         cards = [Card([0], [prediction.panel(training.source, 0)])]
-        shared, caption = (
-            [*views[0].panels, charts.both_losses(has_test)],
-            f"{caption} {prediction.key(task)}",
-        )
+        shared = [*views[0].panels, charts.both_losses(has_test)]
+        caption += f" {prediction.key(task)}"
     else:
         cards = [Card([track], each.panels) for track, each in enumerate(views)]
         shared = charts.compared_losses(range(len(runs)), has_test)
     note = "But it overfits." if len(runs) == 1 and overfits_from(training, tracks[0]) else ""
     shown = {panel.still for panel in (*shared, *(panel for card in cards for panel in card.panels))}
     stills = {name: still for name, still in stills.items() if name in shown}
-    return Lesson(
-        Scenery(stills, cards, SWITCHES, shared=shared, caption=caption, note=note),
-        tracks,
-        runs,
-        training.steps,
-    )
+    scenery = Scenery(stills, cards, SWITCHES, shared=shared, caption=caption, note=note)
+    return Lesson(scenery, tracks, runs, training.steps)
 
 
 @cached
@@ -122,16 +120,10 @@ class View:
             ground = ground_of(network, [run])
             channels |= ground.channels(run.params, run.losses)
             self.stills = {f"{name} {index}": still for name, still in ground.stills.items()}
-            self.panels = [
-                replace(
-                    panel, still=f"{panel.still} {index}", caption=ground.held and f"This slice {ground.held}"
-                )
-                for panel in ground.panels([index])
-            ]
-            self.caption = (
-                "The ground is a slice of the loss, along the two directions in which a run moves most. "
-            )
-            self.caption += " ".join(filter(None, ["The loss curve is the true one.", ground.remarks[-1]]))
+            held, remark = ground.held and f"This slice {ground.held}", ground.remarks[-1]
+            shown = ground.panels([index])
+            self.panels = [replace(panel, still=f"{panel.still} {index}", caption=held) for panel in shown]
+            self.caption = f"{SLICE} {remark}".strip()
         self.track = tracks_of([run], of_run=lambda run: channels)[0]
 
 
@@ -149,12 +141,9 @@ def watch(settings: NetworkSettings, lesson: Lesson) -> str:
     if view == "point":
         return f"One point’s trip through a {source.task().coordinates}-2-1 network, and back."
     if view == "curvature":
-        is_at_edge = all(getattr(run.verdict.facts, "at_the_edge", False) for run in lesson.runs)
-        return (
-            "The curvature climbs to its limit, and stays."
-            if is_at_edge
-            else "How sharply does the loss bend?"
-        )
+        if all(getattr(run.verdict.facts, "at_the_edge", False) for run in lesson.runs):
+            return "The curvature climbs to its limit, and stays."
+        return "How sharply does the loss bend?"
     if len(lesson.runs) == 1 and (step := overfits_from(settings.training, lesson.tracks[0])):
         return f"It overfits: the test loss is lowest near step {step:,}."
     if settings.training.network().is_linear:
