@@ -60,7 +60,7 @@ ACTIVATIONS = {
 #: Its target is -1 for the positive class and 1 for the other: the sign that a wrong logit has.
 LOG_LOSS = RowLoss(
     lambda z, wrong: softplus(wrong * z),
-    lambda z, wrong: sigmoid(wrong * z) * (wrong / len(wrong)),
+    lambda z, wrong: sigmoid(wrong * z) * (wrong / wrong.size),
     lambda z: ACTIVATIONS["sigmoid"].derivative(z),
 )
 
@@ -75,7 +75,7 @@ SCHEMES = {
 def squared_error(factor: float) -> RowLoss:
     return RowLoss(
         lambda z, y: factor * (z - y) ** 2,
-        lambda z, y: (z - y) * (2 * factor / len(y)),
+        lambda z, y: (z - y) * (2 * factor / y.size),
         lambda z: np.full_like(z, 2 * factor),
     )
 

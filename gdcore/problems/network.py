@@ -105,7 +105,8 @@ class Network(Problem):
         self.row_loss = squared_error(0.5 if half else 1) if regression else LOG_LOSS
         self.rows, self.depth, self.size = len(self.x), len(self.widths), 0
         self.layers, self._widest = self.depth + 1, max(self.widths, default=1)
-        self._inputs, self._targets = np.ascontiguousarray(self.x.T), self._as_targets(self.y)
+        self._columns = np.ascontiguousarray(np.vstack([self.x.T, self._as_targets(self.y)]))
+        self._inputs = self._columns[:-1]
 
         self.parts: list[Part] = []
         for layer, (inputs, outputs) in enumerate(pairwise([self.x.shape[1], *self.widths, 1])):
@@ -243,8 +244,8 @@ class Network(Problem):
 
     def backward(self, params: Array, rows: Indices | slice) -> Backward:
         """Back-propagation for `params` (..., d), of the mean loss on these rows, without the penalties."""
-        targets, derivative = self._targets[rows], ACTIVATIONS[self.activation].derivative
-        passes = list(self._forward(params, self._inputs[:, rows], len(targets)))
+        (x, targets), derivative = self._batch(rows), ACTIVATIONS[self.activation].derivative
+        passes = list(self._forward(params, x, targets.size))
         times, flat, pieces, signals = _product_for(params), (*params.shape[:-1], -1), [], []
         signal = self.row_loss.derivative_of_mean(passes[-1].z, targets)
         for layer in reversed(range(self.layers)):
@@ -286,12 +287,17 @@ class Network(Problem):
             output = passed.z
         return output[:, 0]
 
+    def _batch(self, rows: Indices | slice) -> tuple[Array, Array]:
+        """Its inputs (features, m) and targets (1, m)."""
+        columns = self._columns[:, rows] if isinstance(rows, slice) else self._columns.take(rows, 1)
+        return columns[:-1], columns[-1:]
+
     def _as_targets(self, y: Array) -> Array:
         return y if self.regression else 1 - 2 * y
 
     def _data_loss(self, params: Array, rows: Indices | slice) -> Array:
-        targets = self._targets[rows]
-        return self._mean_loss(self._output(params, self._inputs[:, rows], len(targets)), targets)
+        x, targets = self._batch(rows)
+        return self._mean_loss(self._output(params, x, targets.size), targets)
 
     def _mean_loss(self, output: Array, targets: Array) -> Array:
         losses = self.row_loss.value(output, targets)
