@@ -1,6 +1,6 @@
 """Gradient descent on numpy. Read `loop` first, and then `optimizers`."""
 
-from gdcore import optimizers, schedules
+from gdcore import optimizers, schedules, searches
 from gdcore.checking.check import check
 from gdcore.descent import descend, suggest, sweep, tune
 from gdcore.errors import InputError
@@ -27,6 +27,7 @@ __all__ = [
     "descend",
     "optimizers",
     "schedules",
+    "searches",
     "suggest",
     "sweep",
     "tune",

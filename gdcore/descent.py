@@ -34,8 +34,8 @@ def sweep(
 ) -> list[Run]:
     """One run per rate, from one `start` (d,) or from one each (runs, d). All see the same batches.
 
-    The options are `optimizer`, `schedule`, `clip`, `batch_size`, `shuffle` and `seed`. `keep` lists the steps
-    to record, and defaults to all; the first and the last are always kept. `record` fills each run's `details`.
+    The options are the fields of `Method`. `keep` lists the steps to record, and defaults to all; the first and
+    the last are always kept. `record` fills each run's `details`.
     """
     request = Sweep.checked(problem, start, rates, steps, **options)
     kept = _kept_steps(request.method.steps, keep)
@@ -71,7 +71,12 @@ def tune(problem: Problem, start: ArrayLike, optimizer: Optimizer, steps: int, *
 
 def suggest(problem: Problem, start: ArrayLike, steps: int, **options: Any) -> choosing.Suggestion:
     """Round rates that are too small, good and too large for this many steps, and are worth watching."""
-    return choosing.suggestion(Sweep.checked(problem, start, [1], steps, **options))
+    request = Sweep.checked(problem, start, [1], steps, **options)
+    if request.method.search:
+        raise InputError(
+            "A line search chooses its own steps, so no rate is too large. Try 1, or use `tune`."
+        )
+    return choosing.suggestion(request)
 
 
 def _kept_steps(steps: int, keep: ArrayLike | None) -> Indices:

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass
-from itertools import chain, compress, tee
+from dataclasses import asdict, dataclass, field
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
 from gdcore.arrays import Array, Indices
 from gdcore.lazy import lazy
 from gdcore.loop import Update, updates
+from gdcore.searches import Trials
 from gdcore.sweeps import Sweep
 
 #: Details hold about this many numbers for each number of the path.
 DETAILS_WEIGHT = 30
+#: Details hold this many of a line search's trials at each step: the last ones.
+KEPT_TRIALS = 12
 #: Where every step of a sweep is needed, it is run in groups of about this many numbers, to bound the memory.
 GROUP = 2_000_000
 #: Is told each sweep's effort before it runs. A server uses this to make slow work wait, or to drop it by raising.
@@ -30,6 +34,8 @@ class Paths:
     sweep: Sweep
     steps: Indices  # (rows,)
     params: Array  # (rows, runs, d)
+    #: With a line search, (rows, runs): how many "trials" it made from each row, and whether that way was "uphill".
+    searched: dict[str, Array] = field(default_factory=dict)
 
     @lazy
     @np.errstate(all="ignore")
@@ -56,16 +62,17 @@ class Paths:
 
     def part(self, runs: slice) -> "Paths":
         sweep = self.sweep.part(runs)
-        return (
-            self
-            if len(sweep.rates) == len(self.sweep.rates)
-            else Paths(sweep, self.steps, self.params[:, runs])
-        )
+        if len(sweep.rates) == len(self.sweep.rates):
+            return self
+        searched = {name: values[:, runs] for name, values in self.searched.items()}
+        return Paths(sweep, self.steps, self.params[:, runs], searched)
 
     def at(self, steps: Indices) -> "Paths":
         if len(steps) == len(self.steps):
             return self
-        return Paths(self.sweep, steps, self.params[self.steps.searchsorted(steps)])
+        rows = self.steps.searchsorted(steps)
+        searched = {name: values[rows] for name, values in self.searched.items()}
+        return Paths(self.sweep, steps, self.params[rows], searched)
 
 
 @np.errstate(all="ignore")
@@ -73,45 +80,68 @@ def record(sweep: Sweep, steps: Indices) -> Paths:
     sweep.check_work(len(steps) * sweep.starts.size)
     before_work.get()(sweep.effort)
     params = np.empty((len(steps), *sweep.starts.shape))
+    searched = {name: np.empty(params.shape[:2]) for name in ("trials", "uphill") if sweep.method.search}
     for row, update in enumerate(compress(_updates(sweep), _wanted(steps))):
         params[row] = update.params
-    return Paths(sweep, steps, params)
+        if update.trials:
+            searched["trials"][row], searched["uphill"][row] = update.trials.counts, update.trials.uphill
+    return Paths(sweep, steps, params, searched)
 
 
 @np.errstate(all="ignore")
 def record_details(sweep: Sweep, steps: Indices) -> tuple[Paths, dict[str, Array]]:
-    """The paths, and the numbers in the update from each of these steps: (rows, runs, d) or (rows, runs)."""
-    sweep.check_work(len(steps) * sweep.starts.size * DETAILS_WEIGHT)
+    """The paths, and the numbers in the update from each of these steps, as arrays that begin (rows, runs)."""
+    problem, method = sweep.problem, sweep.method
+    matrices = 2 * problem.size * method.optimizer.uses_curvature
+    sweep.check_work(len(steps) * sweep.starts.size * (DETAILS_WEIGHT + matrices))
     before_work.get()(sweep.effort)
-    problem, optimizer = sweep.problem, sweep.method.optimizer
-    first_state, settings, notes = optimizer.init(sweep.starts), asdict(optimizer), []
-    ahead, behind = tee(_updates(sweep))
-    earlier_states = chain([first_state], (update.state for update in behind))
-    for update, earlier in compress(zip(ahead, earlier_states, strict=False), _wanted(steps)):
-        move = -update.rate * update.direction
-        note = {
-            "before": update.params,
-            "gradient": update.gradient,
-            "rate": update.rate[:, 0],
-            "effective_rate": update.rate / update.state.get("divisor", 1),
-            "move": move,
-            "after": update.params + move,
-        }
-        if update.rows is not None:
-            note["batch_loss"] = problem.batch_loss(update.params, update.rows)
-        notes.append(
-            note | settings | update.state | {f"{name}_before": earlier[name] for name in first_state}
-        )
+    earlier = first_state = method.optimizer.init(sweep.starts)
+    settings, notes, trials_so_far = asdict(method.optimizer), [], np.zeros(len(sweep.rates))
+    for is_wanted, update in zip(_wanted(steps), _updates(sweep), strict=False):
+        if is_wanted:
+            note = _note(update) | settings | {f"{name}_before": earlier[name] for name in first_state}
+            if method.batch_size:
+                note["batch_loss"] = update.seen.loss(update.params)
+            notes.append(note | {"trials_before": trials_so_far} if update.trials else note)
+        earlier = update.state
+        if update.trials:
+            trials_so_far = trials_so_far + update.trials.counts
 
     details = {name: np.array([note[name] for note in notes], dtype=float) for name in notes[0]}
-    paths = Paths(sweep, steps, details["before"])
+    searched = {name: details[name] for name in ("trials", "uphill") if method.search}
+    paths = Paths(sweep, steps, details["before"], searched)
+    trials = details.pop("trials_before", np.zeros(paths.params.shape[:2]))
+    details["gradient_evaluations"], details["loss_evaluations"] = sweep.evaluations(steps[:, None], trials)
     if problem.rows:
         details.setdefault("batch_loss", paths.losses)
-        details["rows_seen"] = sweep.method.batches(problem.rows).rows_seen(steps).astype(float)
+        details["rows_seen"] = method.batches(problem.rows).rows_seen(steps).astype(float)
     return paths, {
         name: np.repeat(values[:, None], len(sweep.rates), axis=1) if values.ndim == 1 else values
         for name, values in details.items()
     }
+
+
+def _note(update: Update) -> dict[str, Any]:
+    move = -update.rate * update.direction
+    note = update.state | {
+        "before": update.params,
+        "unclipped": update.gradient,
+        "gradient": update.clipped,
+        "direction": update.direction,
+        "rate": update.rate[:, 0],
+        "effective_rate": update.rate / update.state.get("divisor", np.ones_like(move)),
+        "move": move,
+        "after": update.params + move,
+    }
+    if trials := update.trials:
+        note |= {"trials": trials.counts, "uphill": trials.uphill, "tried": _last_tried(trials)}
+    return note
+
+
+def _last_tried(trials: Trials) -> Array:
+    """(runs, KEPT_TRIALS), with NaN in front if there were fewer."""
+    padded = np.hstack([np.full((len(trials.counts), KEPT_TRIALS), np.nan), trials.tried])
+    return np.take_along_axis(padded, trials.counts[:, None] + np.arange(KEPT_TRIALS), axis=1)
 
 
 def group_size(sweep: Sweep, rows: int) -> int:

@@ -12,6 +12,7 @@ from gdcore.method import Method
 from gdcore.optimizers import Optimizer, Plain
 from gdcore.problems.problem import Problem
 from gdcore.schedules import Constant, Schedule
+from gdcore.searches import Search
 from gdcore.seeds import MAX_SEED
 
 MAX_STEPS = 100_000
@@ -21,6 +22,9 @@ MAX_RECORDED = 30_000_000  # runs x kept steps x parameters: bounds the memory
 MAX_ROWS_SEEN = 20_000_000  # steps x batch size: bounds the time spent fetching rows
 MAX_BATCH_WORK = 1_000_000_000  # steps x batch size x runs x parameters
 MAX_EFFORT = 2_000_000_000  # steps x `Problem.effort`: about two seconds
+MAX_MATRIX = 4_000_000  # runs x parameters x parameters, for Newton and BFGS: bounds the memory
+#: Roughly the nanoseconds that numpy's calls take in Newton's or BFGS's update.
+MATRIX_EFFORT = 50_000
 ONE_VECTOR = (
     "A Problem's loss must take a stack of vectors. For a loss of one vector, use Function(loss, size)."
 )
@@ -67,12 +71,40 @@ class Sweep:
         """Roughly the nanoseconds that the loop takes. A count, so that it is the same on every machine."""
         batch = self.method.batch_size
         fetching = 5000 + batch * (20 + self.starts.size) if batch else 0
-        step = 3000 + 10 * self.starts.size + fetching + self.problem.effort(len(self.rates))
-        return self.method.steps * step
+        calls = 3000 + MATRIX_EFFORT * self.method.optimizer.uses_curvature
+        calls += self.method.search.effort if self.method.search else 0
+        return self.method.steps * (calls + 10 * self.starts.size + fetching + self.step_effort)
+
+    @property
+    def step_effort(self) -> int:
+        """The part of one step's effort that the numbers of runs and parameters do not bound."""
+        method, runs, size = self.method, len(self.rates), self.problem.size
+        # The losses and gradients that each run takes besides the step's own, and the work on its matrix.
+        more, matrix = method.search.usual_trials if method.search else 0, 0
+        if method.optimizer.needs_hessian:
+            more, matrix = more + 2 * size, 500 + size**3
+        elif method.optimizer.uses_curvature:
+            matrix = 10 * size**2
+        fetching = more * size * (10 + (method.batch_size or 0))
+        return self.problem.effort(runs * (1 + more)) + runs * (fetching + matrix)
+
+    def evaluations(self, steps: Any, trials: Any) -> tuple[Any, Any]:
+        """The gradients and the losses that so many steps take, with so many trials of a line search among them.
+
+        A Hessian counts as one gradient for each parameter. A search also needs the loss where each step starts.
+        """
+        search, hessian = self.method.search, self.problem.size * self.method.optimizer.needs_hessian
+        gradients = (1 + hessian) * steps + trials * bool(search and search.needs_gradients)
+        return gradients, bool(search) * steps + trials
 
     def check_work(self, numbers_kept: int) -> None:
         steps, batch, numbers = self.method.steps, self.method.batch_size or 0, self.starts.size
-        effort = steps * self.problem.effort(len(self.rates)) if self.problem.has_work_limit else 0
+        effort = steps * self.step_effort if self.problem.has_work_limit else 0
+        if self.method.optimizer.uses_curvature and numbers * self.problem.size > MAX_MATRIX:
+            raise InputError(
+                f"{type(self.method.optimizer).__name__} would keep {numbers * self.problem.size:,} numbers in its "
+                f"matrices, and the limit is {MAX_MATRIX:,}. Use an optimizer that keeps none, such as Adam."
+            )
         for doing, amount, limit, culprit in (
             ("update {:,} numbers", steps * numbers, MAX_UPDATES, "runs"),
             ("record {:,} numbers", numbers_kept, MAX_RECORDED, "runs"),
@@ -131,6 +163,9 @@ def _checked_method(
     batch_size: int | None = None,
     shuffle: bool = True,
     seed: int = 0,
+    search: Search | None = None,
+    noise: float = 0,
+    earlier_rates: ArrayLike = (),
     **unknown: object,
 ) -> Method:
     for name in unknown:
@@ -139,6 +174,8 @@ def _checked_method(
         raise InputError("The optimizer must be one from gdcore.optimizers, with brackets, such as Adam().")
     if not isinstance(schedule, Schedule | None) or type(schedule) is Schedule:
         raise InputError("The schedule must be one from gdcore.schedules, with brackets, such as Cosine().")
+    if not isinstance(search, Search | None) or type(search) is Search:
+        raise InputError("The search must be one from gdcore.searches, with brackets, such as Exact().")
     if batch_size is not None:
         if not problem.rows:
             raise InputError("Batches are rows of data, and this problem has none. Leave the batch size out.")
@@ -151,4 +188,18 @@ def _checked_method(
         batch_size if batch_size and batch_size < problem.rows else None,
         check_switch("shuffle", shuffle),
         check_whole("The seed", seed, 0, MAX_SEED),
+        search,
+        check_number("The noise", noise, "[0, 1e150]"),
+        _checked_earlier_rates(earlier_rates, steps),
     )
+
+
+def _checked_earlier_rates(values: ArrayLike, steps: int) -> tuple[tuple[int, float], ...]:
+    pairs = finite(values, "earlier_rates")
+    if not pairs.size:
+        return ()
+    if pairs.shape[1:] != (2,) or (pairs[:, 0] % 1).any() or (pairs <= 0).any():
+        raise InputError("earlier_rates must list steps, each with the rate until it, such as [(20, 1.02)].")
+    if (np.diff([*pairs[:, 0], steps]) <= 0).any():
+        raise InputError(f"The steps in earlier_rates must be in order, and before the last step, {steps:,}.")
+    return tuple((int(step), rate) for step, rate in pairs.tolist())

@@ -1,10 +1,12 @@
 from gdview import ui
 from gdview.lessons import hill
+from gdview.lessons.methods import ABOUT, SEARCH_TITLES, SEARCHES
+from gdview.settings.recipes import name_of
 
 
 def show(here: ui.Visit[hill.HillSettings]) -> None:
-    settings = here.settings.hill
-    ui.lesson(here, "One step", hill.ABOUT[settings.curve][1], presets=hill.PRESETS)
+    settings, search = here.settings.hill, here.settings.stepping.search
+    ui.lesson(here, "One step", hill.caption(here.settings), presets=hill.PRESETS)
 
     (name,) = settings.problem.variables
     with ui.group("sidebar"):
@@ -15,11 +17,15 @@ def show(here: ui.Visit[hill.HillSettings]) -> None:
         ui.formula(settings.problem)
         ui.point(here, "start", [f"Start {name}"])
         ui.number(here, "steps", step=10)
+        ui.segments(here, "optimizer", hill.DIRECTIONS)
+        ui.choice(here, "search", SEARCH_TITLES, value=name_of(search))
+        if search:
+            ui.recipe(here, "search", search)
         ui.suggestions(here)
 
     ui.heading("What happened")
     ui.verdicts(here)
-    ui.heading("Why it works")
+    ui.heading("Why gradient descent works")
     ui.markdown(
         f"The gradient says which way is up, so the ball steps the other way: a **positive** gradient moves *{name}* "
         f"down, and a **negative** one moves it up. The step's length is the rate times the size of the gradient. "
@@ -27,3 +33,8 @@ def show(here: ui.Visit[hill.HillSettings]) -> None:
         "Switch the fog on to see what the algorithm sees. It never knows where the bottom is, "
         "or whether there is a deeper one elsewhere."
     )
+    ui.heading("Other ways to choose a step")
+    ui.markdown(
+        f"**Newton's method.** {ABOUT['newton'].text} With one variable, the Hessian is the curvature.\n\n{SEARCHES}"
+    )
+    ui.claims(here, hill.CLAIMS)

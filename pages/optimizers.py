@@ -1,18 +1,19 @@
 from gdcore import Formula
 from gdview import ui
 from gdview.lessons import race
-from gdview.lessons.methods import ABOUT, OPTIMIZER_TITLES
+from gdview.lessons.methods import ABOUT, RACER_TITLES, SCHEDULE_TITLES, SEARCH_TITLES, SEARCHES
 from gdview.lessons.race import presets
-from gdview.lessons.race.settings import LANDSCAPES, TITLES, RaceSettings, names
+from gdview.lessons.race.settings import TITLES, RaceSettings, names
+from gdview.scene.records import LETTERS
+from gdview.settings.recipes import name_of
 
 
 def show(here: ui.Visit[RaceSettings]) -> None:
     settings, where = here.settings, here.settings.where
-    sentence = LANDSCAPES[where.landscape][1]
     ui.lesson(
         here,
         "Optimizers",
-        sentence,
+        presets.caption(settings),
         presets=presets.PRESETS,
         offers={"Tune for me": lambda visit: race.tuned(visit.settings)},
     )
@@ -29,24 +30,35 @@ def show(here: ui.Visit[RaceSettings]) -> None:
             ui.line_data(here)
             ui.toggle(here, "standardise")
             ui.loss(here)
-        ui.several(here, "kinds", OPTIMIZER_TITLES, label="Racers", value=settings.kinds())
+        ui.several(here, "kinds", RACER_TITLES, label="Racers", value=settings.kinds())
         ui.number(here, "steps", step=50)
+        ui.segments(here, "clock", {"steps": "Steps", "evaluations": "Evaluations"})
+        with ui.group("folded", "Each racer"):
+            _selected_racer(here)
+        with ui.group("folded", "Noise"):
+            ui.typed(
+                here,
+                "gradient_noise",
+                help="The standard deviation of what is added to each part of the gradient.",
+            )
+            if where.landscape == "fit":
+                ui.number(here, "batch", step=8, help="0 uses all the rows.")
+            ui.number(here, "noise_seed", label="Noise seed")
         with ui.more():
             ui.point(here, "start", [f"Start {name}" for name in where.surface().names])
-            for index, racer in enumerate(settings.racers):
-                if vars(racer):
-                    ui.markdown(f"**{names(settings.racers)[index]}**")
-                    ui.recipe(here, f"racers.{index}", racer)
-            ui.schedule(here)
             ui.typed(here, "clip", placeholder="no clipping")
             if where.landscape != "fit":
                 ui.toggle(here, "log_height")
             ui.suggestions(here)
 
     ui.heading("Who arrived")
-    ui.table(["Racer", "Rate", "Arrived", "Ended at", "Loss"], race.results(here.lesson))
+    ui.table(
+        ["Racer", "Rate", "Arrived", "Gradients", "Losses", "Ended at", "Final loss"],
+        race.results(here.lesson),
+    )
     ui.text(
-        "The starting rates are only rough. **Tune for me** gives each racer its best rate for these steps.",
+        "Gradients and losses count the evaluations up to arrival, or in all; a Hessian counts as two gradients. "
+        "**Tune for me** gives each racer its best rate for these steps, and its best momentum.",
         "caption",
     )
     ui.heading("What happened")
@@ -55,14 +67,36 @@ def show(here: ui.Visit[RaceSettings]) -> None:
         ui.heading("The landscape")
         ui.formula(where.problem)
 
+    ui.heading("More races")
+    ui.claims(here, presets.MORE)
+    ui.heading("What convexity promises")
+    ui.markdown(
+        "A loss is **convex** if the straight line between any two points of its surface never passes under it."
+    )
+    ui.claims(here, presets.CONVEXITY)
+
     ui.heading("The racers")
-    ui.markdown("\n\n".join(f"**{each.title}.** {each.text}" for each in ABOUT.values()))
+    ui.markdown("\n\n".join([*(f"**{each.title}.** {each.text}" for each in ABOUT.values()), SEARCHES]))
     ui.text(
-        "Rules and defaults are those of `torch.optim`: momentum is v = beta v + g, epsilon lies outside the root, "
+        "First-order rules and defaults are those of `torch.optim`: momentum is v = beta v + g, epsilon lies outside the root, "
         "and Adam corrects its bias. For Adam, the velocity arrow is its average m.",
         "caption",
     )
     for heading, claims in (("Strengths", presets.STRENGTHS), ("Weaknesses", presets.WEAKNESSES)):
         ui.heading(f"{heading} of gradient descent")
-        for claim, query in claims.items():
-            ui.button(here, f"{claim} **Show me**", ui.preset(query), "link")
+        ui.claims(here, claims)
+
+
+def _selected_racer(here: ui.Visit[RaceSettings]) -> None:
+    racers, track = here.settings.entrants, here.settings.selected
+    titles = {letter: f"{letter}: {name}" for letter, name in zip(LETTERS, names(racers), strict=False)}
+    ui.choice(here, "selected", titles, value=LETTERS[track])
+    optimizer, schedule, search, _ = racers[track]
+    ui.recipe(here, f"racers.{track}", optimizer)
+    ui.choice(here, f"schedules.{track}", SCHEDULE_TITLES, label="Schedule", value=name_of(schedule))
+    ui.recipe(here, f"schedules.{track}", schedule)
+    ui.choice(here, f"searches.{track}", SEARCH_TITLES, label="Line search", value=name_of(search))
+    if search:
+        ui.recipe(here, f"searches.{track}", search)
+    ui.button(here, "Add a copy", {"copy": True} if len(racers) < len(LETTERS) else None, "wide")
+    ui.button(here, "Remove", {"remove": True} if len(racers) > 1 else None, "wide")

@@ -30,6 +30,10 @@ def show(here: ui.Visit[RateSettings]) -> None:
 
     ui.heading("What happened")
     ui.verdicts(here)
+    ui.text(
+        "To rescue a run, pause before it is too late, pick its letter, and type a new rate **from this step**.",
+        "caption",
+    )
     ui.heading("Why there is a limit")
     ui.markdown(
         "A step is the learning rate times the gradient, so it is long where the bowl is steep. With a small rate "

@@ -83,7 +83,9 @@ def measure(paths: Paths) -> Outcomes:
 
     has_limit = (shapes == "minimum") & (curvatures > 0) & np.isfinite(curvatures)
     limits = np.where(has_limit, (method.optimizer.stability_bound or np.nan) / curvatures, np.nan)
-    can_settle = _below(paths.sweep.rates * method.last_factor, limits)
+    if method.optimizer.needs_hessian and problem.near_minimum:  # each step multiplies the error by 1 - rate
+        limits = np.full_like(limits, 2)
+    can_settle = _below(paths.sweep.rates * method.last_factor, limits) | bool(method.search)
     arrivals = np.where(shapes == "minimum", _arrivals(paths, targets, can_settle), np.inf)
     least = problem.loss(targets)
     return Outcomes(targets, shapes, least, limits, can_settle, arrivals, last_losses.T)
@@ -109,7 +111,10 @@ def _arrivals(paths: Paths, targets: Array, can_settle: Flags) -> Array:
         # It must outlast its earlier visits, and its present speed must not carry it straight through.
         earlier = np.where(np.arange(rows)[:, None] < rows - stay, visits, 0).max(axis=0)
         ahead = errors[-1] + np.maximum(LAST_STEPS - stay, 0)[:, None] * last_move
-        stays &= (stay > earlier) & (norm(ahead) <= radius)
+        # Newton's method and the line searches can land on a minimum at full speed, and stop there.
+        stops = bool(method.search or method.optimizer.uses_curvature) and not method.optimizer.has_momentum
+        has_landed = (stops and not method.is_stochastic) & (distances[-1] <= TOLERANCE * radius)
+        stays &= (stay > earlier) & ((norm(ahead) <= radius) | has_landed)
     return np.where(stays & (stay > 0), paths.steps[np.minimum(rows - stay, rows - 1)], np.inf)
 
 

@@ -4,16 +4,19 @@ Each function takes a sweep for its problem, first start and method, and ignores
 """
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gdcore.analysis import critical_points
+from gdcore.analysis.momentum_map import optimum
 from gdcore.analysis.outcomes import Outcomes, try_out
 from gdcore.arrays import Array, Flags, Indices, norm
 from gdcore.numerals import rounded, rounded_down
-from gdcore.sweeps import Sweep, most_steps
+from gdcore.optimizers import Momentum, Optimizer
+from gdcore.sweeps import MAX_EFFORT, Sweep
 
 #: The leading digits of the rates to try, by the nanoseconds that one more run may add to a step.
 _LEADING_DIGITS: dict[float, list[float]] = {
@@ -29,6 +32,8 @@ _ABOVE_THE_LIMIT = [1.5, 2, 3, 5, 10]
 AS_QUICK = 1.02
 #: A suggestion for a longer run is chosen by this many of its steps.
 TRIAL_STEPS = 500
+#: The momenta to choose from. Every third is tried, and then those beside the best of them.
+_BETAS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.88, 0.9, 0.95, 0.97, 0.99]
 
 
 class Suggestion(NamedTuple):
@@ -50,12 +55,39 @@ class Scale(NamedTuple):
 def best_rate(sweep: Sweep) -> float:
     """The rate that gets lowest, and of those the one that arrives soonest."""
     trial = sweep.at_rates(candidates(sweep, scale(sweep)))
-    outcomes = try_out(trial)
+    return float(trial.rates[_quickest(trial, try_out(trial))])
+
+
+def best_pair(sweep: Sweep) -> tuple[float, Optimizer]:
+    """The best rate and the best momentum together. An optimizer without momentum is returned as it is."""
+    optimizer, quadratic = sweep.method.optimizer, sweep.problem.quadratic
+    if not optimizer.has_momentum:
+        return best_rate(sweep), optimizer
+    tried: dict[float, tuple[Sweep, Outcomes]] = {}
+
+    def best_with(betas: list[float]) -> tuple[float, Optimizer]:
+        """Among these, and all that were tried before."""
+        for beta in (beta for beta in betas if beta not in tried):
+            other = replace(optimizer, **{optimizer.beta_name: beta})
+            trial = replace(sweep, method=replace(sweep.method, optimizer=other))
+            trial = trial.at_rates(candidates(trial, scale(trial)))
+            tried[beta] = trial, try_out(trial)
+        trials, each = zip(*tried.values(), strict=True)
+        outcomes = Outcomes(*map(np.concatenate, zip(*each, strict=True)))
+        pairs = [(rate, trial.method.optimizer) for trial in trials for rate in trial.rates.tolist()]
+        return pairs[_quickest(sweep.at_rates([rate for rate, _ in pairs]), outcomes)]
+
+    first = [getattr(optimizer, optimizer.beta_name), *_BETAS[::3]]
+    if quadratic and type(optimizer) is Momentum and (ideal := round(optimum(quadratic).beta, 2)) < 1:
+        first.append(ideal)
+    nearest = int(np.abs(np.subtract(_BETAS, getattr(best_with(first)[1], optimizer.beta_name))).argmin())
+    return best_with(_BETAS[max(nearest - 2, 0) : nearest + 3])
+
+
+def _quickest(trial: Sweep, outcomes: Outcomes) -> int:
     best = lowest(trial, outcomes, np.ones(len(trial.rates), bool))
     arrivals = outcomes.arrivals[best]
-    return float(
-        trial.rates[_roundest(trial.rates, best[arrivals <= AS_QUICK * arrivals.min()], outcomes.arrivals)]
-    )
+    return _roundest(trial.rates, best[arrivals <= AS_QUICK * arrivals.min()], outcomes.arrivals)
 
 
 @np.errstate(all="ignore")
@@ -68,7 +100,8 @@ def suggestion(sweep: Sweep) -> Suggestion:
     stable = candidates(sweep, sizes) if sizes.has_minimum else np.empty(0)
     trial = sweep.at_rates([*larger, *stable])
     if not sweep.has_closed_form:
-        trial = trial.with_steps(max(1, min(steps, TRIAL_STEPS, most_steps(sweep.problem, len(trial.rates)))))
+        since, affordable = sweep.method.last_change, MAX_EFFORT // max(1, trial.step_effort)
+        trial = trial.with_steps(max(since + 1, min(steps, since + TRIAL_STEPS, affordable)))
     outcomes = try_out(trial)
 
     if not sizes.has_minimum:  # the quickest rate would be the largest, so take one that keeps to the picture
@@ -119,7 +152,9 @@ def scale(sweep: Sweep) -> Scale:
     distance = (has_minimum and float(norm(target - start[0]))) or max(float(norm(start[0])), 1)
     gradient = float(norm(problem.gradient(start[0])))
     if optimizer.is_adaptive:  # its rate is about the length of a step, and a longer one wins only by luck
-        return Scale(distance, gradient, [distance], has_minimum)
+        return Scale(distance, gradient, [distance / optimizer.usual_step], has_minimum)
+    if optimizer.needs_hessian:
+        return Scale(distance, gradient, [2.0], has_minimum)
 
     curvatures = [at_target] if has_minimum else []
     if not problem.quadratic:
@@ -130,6 +165,8 @@ def scale(sweep: Sweep) -> Scale:
         curvatures.append(gradient / distance)  # the average on the way
     bound = optimizer.stability_bound or 2 / (optimizer.first_step() or 1)
     limits = [float(bound / curvature) for curvature in curvatures if 1e-100 < curvature < 1e100]
+    if optimizer.uses_curvature:  # it begins as plain descent, and becomes Newton's method
+        limits.insert(0, 2.0)
     return Scale(distance, gradient, limits or [1.0], has_minimum)
 
 
@@ -140,12 +177,16 @@ def candidates(sweep: Sweep, sizes: Scale, near: float | None = None) -> Array:
     special = [rounded(share * limits[0], 2) for share in _BELOW_THE_LIMIT if sizes.has_minimum]
     if method.optimizer.is_adaptive:
         ranges, special = [(1e-4 * limits[0], limits[0])], []
+    elif method.search:  # which shortens a step that is too long
+        ranges, special = [(limits[0] / 20, 50 * limits[0])], [1]
+    elif method.optimizer.uses_curvature:
+        ranges, special = [(min(limits) / 200, 2)], [0.9]
     elif sweep.problem.is_convex and sizes.has_minimum and method.is_steady:
         ranges = [(min(limits) / 200, limits[0])]  # with one minimum, no rate past its limit can arrive
     if near:
         ranges, special = [*ranges, (near / 30, near * 30)], [*special, near]
 
-    cost = sweep.problem.effort(2) - sweep.problem.effort(1)
+    cost = sweep.at_rates([1, 1]).step_effort - sweep.at_rates([1]).step_effort
     leading: ArrayLike = next(digits for most, digits in _LEADING_DIGITS.items() if cost < most)
     if (
         quadratic and sweep.has_closed_form

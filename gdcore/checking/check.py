@@ -52,8 +52,14 @@ def check(
     last_step = len(path) - 1 if steps is None else int(np.max(steps))
     request = Sweep.checked(problem, history.params[0], [1] * RUNS, last_step, **options)
     request.check_work(numbers_kept=0)
+    method = request.method
+    if method.optimizer.uses_curvature or method.search or method.noise or method.earlier_rates:
+        raise InputError(
+            "`check` knows the slips of first-order loops, and cannot replay Newton, BFGS, a line search, noise or "
+            "earlier rates. Compare your path with that of `descend` instead."
+        )
 
-    search = Search(problem, request.method, history, rate)
+    search = Search(problem, method, history, rate)
     finding = search.aliased() if is_one_array(path) else search.finding()
     loss_finding = _losses(finding, reported)
     if not rate and "losses_halved" in loss_finding.remarks:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdcore.arrays import Array, as_floats
+from gdcore.arrays import Array, Indices, as_floats
 from gdcore.errors import InputError, check_whole
 from gdcore.lazy import lazy
 from gdcore.problems.problem import GRID_SECONDS, MAX_SEARCHED_SIZE, SEARCH_SECONDS, Problem
@@ -48,6 +48,11 @@ class Function(Problem):
         if self._gradient:
             return self._gradient.at_each(stack)
         return np.reshape([self._differences(point) for point in stack.reshape(-1, self.size)], stack.shape)
+
+    def hessian_at(self, params: Array, rows: Indices | None = None) -> Array:
+        """Its gradient may itself come from differences, or be in float32, so the nudge is longer."""
+        self.hessian_nudge = self._precision(params[0]) ** (1 / 4)
+        return super().hessian_at(params)
 
     @np.errstate(all="ignore")
     def _differences(self, point: Array) -> Array:

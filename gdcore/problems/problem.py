@@ -32,6 +32,8 @@ class Problem(ABC):
     scale_condition = correlation_condition = 1.0
     #: Whether a request is refused if its `effort` adds up to too much.
     has_work_limit = True
+    #: The relative distance over which the gradient is differenced.
+    hessian_nudge = 1e-5
 
     @abstractmethod
     def loss(self, params: ArrayLike) -> Array:
@@ -47,6 +49,14 @@ class Problem(ABC):
 
     def batch_gradient(self, params: ArrayLike, rows: Indices) -> Array:
         raise NotImplementedError
+
+    def hessian_at(self, params: Array, rows: Indices | None = None) -> Array:
+        """(runs, d) -> (runs, d, d), on these rows or on all. By default, from differences of the gradient."""
+        nudges = self.hessian_nudge * np.maximum(np.abs(params), 1)[..., None]
+        points = params[:, None] + np.multiply.outer([1, -1], nudges * np.eye(self.size))
+        above, below = self.gradient(points) if rows is None else self.batch_gradient(points, rows)
+        hessian = (above - below) / (2 * nudges)
+        return np.asarray((hessian + hessian.mT) / 2)
 
     @property
     def near_minimum(self) -> Quadratic | None:

@@ -5,7 +5,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from gdcore.optimizers import BFGS
 from gdcore.problems.quadratic import TOLERANCE
+from gdcore.searches import Exact
 from gdcore.verdicts.facts import ILL_CONDITIONED, RunFacts
 from gdcore.verdicts.network_facts import NetworkFacts
 
@@ -24,11 +26,11 @@ class Rule(NamedTuple):
 def kind_of(run: RunFacts) -> Kind:
     if run.arrived is not None:
         return "converged"
-    if run.cut_short and run.problem.is_undefined(run.exit):
+    if run.cut_short and (run.problem.is_undefined(run.exit) or run.has_no_newton_step):
         return "undefined"
     if run.grows:
         return "diverged"
-    if run.is_stuck:
+    if run.is_stuck or run.search_stalls:
         return "stuck"
     if run.falls_for_ever:
         return "no_minimum"
@@ -36,30 +38,62 @@ def kind_of(run: RunFacts) -> Kind:
 
 
 def rule_for(run: RunFacts, kind: Kind) -> Rule:
+    table = "slow, with a search" if kind == "slow" and run.search_decides else kind
     return next(
-        rule for rule in RULES["network" if isinstance(run, NetworkFacts) else kind] if rule.holds(run)
+        rule for rule in RULES["network" if isinstance(run, NetworkFacts) else table] if rule.holds(run)
     )
 
 
-USUAL = ("rate", "standardise", "schedule", "batch_size", "momentum", "steps")
-WITH_START = ("rate", "start", "momentum", "steps")
+def _zigzags_in(run: RunFacts) -> bool:
+    """An exact search stops at the lowest point of each line, so it never overshoots. BFGS turns as it learns."""
+    method = run.method
+    is_excused = (
+        method.is_stochastic or isinstance(method.search, Exact) or isinstance(method.optimizer, BFGS)
+    )
+    return run.arrived != 1 and not is_excused and run.overshoots
+
+
+USUAL = ("rate", "one_rate", "search", "standardise", "schedule", "batch_size", "momentum", "steps")
+WITH_START = ("rate", "one_rate", "start", "momentum", "steps")
+#: Why a run is slow, when its steps are as long as they can be.
+VALLEYS = [
+    Rule("unfinished", lambda run: run.method.optimizer.uses_curvature, USUAL),
+    Rule("unfinished", lambda run: run.condition_number < ILL_CONDITIONED, USUAL),
+    Rule("unscaled", lambda run: run.problem.scale_condition > ILL_CONDITIONED, USUAL),
+    Rule("correlated", lambda run: run.problem.correlation_condition > ILL_CONDITIONED, USUAL),
+    Rule("narrow_valley", changes=USUAL),
+]
+JUST_REACHED = Rule(
+    "just_reached",
+    lambda run: run.shape == "minimum" and run.distances[-1] <= TOLERANCE * run.distances[0],
+    USUAL,
+)
+WRONG_WAY = Rule("wrong_way", lambda run: run.newtons_target, ("start",))
+FLAT_GROUND = Rule("flat_ground", lambda run: run.flat_ground, WITH_START)
+NO_MINIMUM_FOUND = Rule("no_minimum_found", lambda run: run.shape != "minimum", USUAL)
 
 RULES: dict[str, list[Rule]] = {
     "converged": [
         Rule("local_minimum", lambda run: run.lower_ground is not None, ("start",)),
         Rule("already_there", lambda run: run.arrived == 0),
-        Rule("converged", lambda run: run.arrived == 1 or run.method.batch_size or not run.overshoots),
-        Rule("converged_zigzagging"),
+        Rule("converged_zigzagging", _zigzags_in),
+        Rule("converged"),
     ],
     "undefined": [
+        Rule("singular_hessian", lambda run: run.has_no_newton_step, ("rate", "search", "start")),
         Rule("no_gradient", lambda run: np.isfinite(run.problem.loss(run.exit)), WITH_START),
         Rule("outside_domain", changes=WITH_START, rates="lower"),
     ],
     "diverged": [
         Rule("past_the_limit", lambda run: run.limit_is_exact and not run.can_settle, USUAL, "lower"),
+        Rule("changed_too_late", lambda run: not run.used_its_rate, ("one_rate",)),
         Rule("blows_up", changes=USUAL, rates="lower"),
     ],
-    "stuck": [Rule("flat_ground", changes=WITH_START)],
+    "stuck": [
+        Rule("not_a_minimum", lambda run: run.newtons_target, ("start",)),
+        Rule("search_stalled", lambda run: run.search_stalls, WITH_START),
+        FLAT_GROUND,
+    ],
     "no_minimum": [
         Rule("separable", lambda run: run.problem.is_convex, ("penalty",)),
         Rule("unbounded", changes=("rate", "start"), rates="lower"),
@@ -75,26 +109,21 @@ RULES: dict[str, list[Rule]] = {
         Rule("bounces", changes=USUAL, rates="lower"),
     ],
     "slow": [
-        Rule("flat_ground", lambda run: run.flat_ground, WITH_START),
-        Rule(
-            "just_reached",
-            lambda run: run.shape == "minimum" and run.distances[-1] <= TOLERANCE * run.distances[0],
-            USUAL,
-        ),
+        WRONG_WAY,
+        FLAT_GROUND,
+        JUST_REACHED,
         Rule("zigzags", lambda run: run.zigzags, USUAL, "lower"),
         Rule("overshoots", lambda run: run.thrown, USUAL, "lower"),
-        Rule("no_minimum_found", lambda run: run.shape != "minimum", USUAL),
+        NO_MINIMUM_FOUND,
         Rule("swinging", lambda run: run.swings and run.method.optimizer.has_momentum, ("momentum", *USUAL)),
         Rule("overshoots", lambda run: run.swings, USUAL, "lower"),
         Rule("too_large_to_settle", lambda run: not run.can_settle, USUAL, "lower"),
         Rule("rate_ran_out", lambda run: run.method.last_factor < 0.1, ("schedule", *USUAL), "larger"),
         Rule("weight_decay", lambda run: run.held_by_decay, ("decay", *USUAL)),
         Rule("too_small", lambda run: run.is_too_small, USUAL, "larger"),
-        Rule("unfinished", lambda run: run.condition_number < ILL_CONDITIONED, USUAL),
-        Rule("unscaled", lambda run: run.problem.scale_condition > ILL_CONDITIONED, USUAL),
-        Rule("correlated", lambda run: run.problem.correlation_condition > ILL_CONDITIONED, USUAL),
-        Rule("narrow_valley", changes=USUAL),
+        *VALLEYS,
     ],
+    "slow, with a search": [WRONG_WAY, FLAT_GROUND, JUST_REACHED, NO_MINIMUM_FOUND, *VALLEYS],
     # Whatever its kind. The layers are blamed for what is there before any step, and the rate for the rest.
     "network": [
         Rule("recovered", lambda run: run.is_accurate and (run.explodes or run.vanishes)),

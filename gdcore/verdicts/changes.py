@@ -7,12 +7,13 @@ import numpy as np
 
 from gdcore.arrays import norm
 from gdcore.numerals import rounded
-from gdcore.optimizers import AdamW, Momentum
+from gdcore.optimizers import AdamW, Momentum, Optimizer
 from gdcore.problems.layers import ACTIVATIONS
 from gdcore.problems.linear_model import LinearModel
 from gdcore.problems.logistic import Logistic
 from gdcore.problems.network import Network
 from gdcore.schedules import Constant, Cosine
+from gdcore.searches import Backtracking
 from gdcore.seeds import seeded
 from gdcore.sweeps import Sweep
 from gdcore.verdicts.facts import RunFacts
@@ -26,6 +27,10 @@ def ways_to(change: str, run: Sweep, facts: RunFacts) -> list[Arguments]:
     match change, problem:
         case "rate", _:
             return [{}]
+        case "one_rate", _ if method.earlier_rates:
+            return [{"earlier_rates": ()}]
+        case "search", _ if method.optimizer.uses_curvature and not method.search:
+            return [{"search": Backtracking()}]
         case "standardise", LinearModel() if problem.scale_condition > 1.01:
             return [{"problem": problem.standardised, "start": problem.to_standard(start).tolist()}]
         case "schedule", _:
@@ -34,9 +39,7 @@ def ways_to(change: str, run: Sweep, facts: RunFacts) -> list[Arguments]:
             sizes = {min(factor * method.batch_size, problem.rows) for factor in (4, 16, 256)}
             return [{"batch_size": size} for size in sorted(sizes)]
         case "momentum", _:
-            return _momentum(
-                Momentum(0) if facts.method.optimizer.is_plain else method.optimizer, facts.swings
-            )
+            return _momentum(Momentum(0) if method.optimizer.is_plain else method.optimizer, facts.swings)
         case "start", _:
             return _starts(facts)
         case "steps", _:
@@ -62,11 +65,11 @@ def ways_to(change: str, run: Sweep, facts: RunFacts) -> list[Arguments]:
     return []
 
 
-def _momentum(optimizer: Any, swings: bool) -> list[Arguments]:
+def _momentum(optimizer: Optimizer, swings: bool) -> list[Arguments]:
     """Less for a run that swings, and more for one that does not."""
-    name = "beta1" if hasattr(optimizer, "beta1") else "beta"
-    if not optimizer.has_momentum or (now := getattr(optimizer, name, None)) is None:
+    if not (optimizer.has_momentum and (name := optimizer.beta_name)):
         return []
+    now = getattr(optimizer, name)
     less, more = [beta for beta in (0.5, 0) if beta < now], [beta for beta in (0.5, 0.9, 0.99) if beta > now]
     return [{"optimizer": replace(optimizer, **{name: beta})} for beta in (less if swings else more)]
 

@@ -1,6 +1,7 @@
 """The facts about one run, read from its path and its problem. The optimizer is never run further.
 
 Each is worked out when a rule first asks for it. "Late" is the last third of the run, or of its way to arrival.
+Where the rate was changed on the way, that is the last third of what followed the change.
 """
 
 import math
@@ -12,8 +13,10 @@ from gdcore.analysis import critical_points
 from gdcore.analysis.outcomes import LAST_STEPS, Outcomes
 from gdcore.arrays import Array, Flags, norm
 from gdcore.lazy import lazy
+from gdcore.optimizers import solved
 from gdcore.problems.quadratic import ROUNDING, TOLERANCE
 from gdcore.recording import Paths
+from gdcore.searches import Exact
 
 #: A loss has blown up once its excess is this many times what it began as.
 BLOWN_UP = 1000
@@ -39,6 +42,10 @@ class RunFacts:
         self.path, self.losses = paths.params[:rows, index], paths.losses[:rows, index]
         self.last_step: int = paths.steps.item(rows - 1)
         self.cut_short = self.last_step < self.method.steps
+        #: Whether it lasted long enough to use its own rate, and the row at which it began to.
+        self.used_its_rate = self.last_step >= self.method.last_change
+        self._began = int(paths.steps.searchsorted(self.method.last_change)) * self.used_its_rate
+        self._began = min(self._began, rows - 1)
         # See `Outcomes` for these.
         self.target: Array = outcomes.targets[index]
         self.shape: str = outcomes.shapes.item(index)
@@ -57,7 +64,7 @@ class RunFacts:
     @lazy
     def falls_for_ever(self) -> bool:
         if not self.cut_short:
-            return self.shape == "unbounded"
+            return self.shape == "unbounded" and not self.newtons_target
         beyond = self._paths.losses[len(self.path), self._index]  # the first loss that is not finite
         return bool(beyond < 0 if np.isinf(beyond) else self.losses.argmin() == len(self.path) - 1 > 0)
 
@@ -88,12 +95,14 @@ class RunFacts:
     @lazy
     def _late(self) -> slice:
         end = self.arrived or self.last_step
-        first, last = self._paths.steps.searchsorted([min(2 * end // 3, max(end - 2, 0)), end])
+        since = self.method.last_change if self.method.last_change < end else 0
+        first, last = self._paths.steps.searchsorted([min((since + 2 * end) // 3, max(end - 2, since)), end])
         return slice(first, last + 1)
 
     @lazy
     def _middle(self) -> slice:
-        return slice(self._late.start // 2, max(self._late.start, 1))
+        began = min(self._began, self._late.start)
+        return slice((began + self._late.start) // 2, max(self._late.start, began + 1))
 
     @lazy
     def step_lengths(self) -> Array:
@@ -112,6 +121,14 @@ class RunFacts:
     @lazy
     def zigzags(self) -> bool:
         """Whether most late steps cross the minimum, so that overshooting is what keeps it away."""
+        quadratic = self.problem.quadratic
+        if (
+            quadratic
+            and self.limit_is_exact
+            and self.method.optimizer.is_plain
+            and self.rate < quadratic.best_rate
+        ):
+            return False  # its zigzags die away sooner than the rest of its error
         return bool(2 * self._crossings.sum() > len(self._crossings))
 
     @lazy
@@ -130,7 +147,8 @@ class RunFacts:
     @lazy
     def thrown(self) -> bool:
         """Whether its own steps take it higher than it began, late in the run."""
-        return bool(self.losses[self._late].max() > self.losses[0] + ROUNDING * abs(self.losses[0]))
+        began = self.losses[self._began]
+        return bool(self.losses[self._late].max() > began + ROUNDING * abs(began))
 
     @lazy
     def grows(self) -> bool:
@@ -141,8 +159,8 @@ class RunFacts:
             return self.rate > self.limit * (1 + ROUNDING)
         excess = self.losses - self.least_loss
         # The first step is allowed for, since a bounded gradient can throw a run far out, but no further.
-        blown_up = BLOWN_UP * max(excess[:2].max(), abs(self.least_loss))
-        if not self.method.is_steady:  # its peak may be past, or may come in bursts
+        blown_up = BLOWN_UP * max(excess[:2].max(), excess[self._began], abs(self.least_loss))
+        if not self.method.ends_steady:  # its peak may be past, or may come in bursts
             return bool(excess[self._middle.start :].max() > blown_up)
         if not (bound := self.method.optimizer.stability_bound):
             return bool(excess[self._late].max() > max(blown_up, 2 * excess[self._middle].max()))
@@ -160,6 +178,8 @@ class RunFacts:
         """Whether it keeps going back and forth, and is not closing in."""
         if self.limit_is_exact:
             return not self.can_settle
+        if self.search_decides:  # and so every step goes down
+            return False
         if self.period or (not self.can_settle and (self.zigzags or self.swings)):
             return True
         is_stable = self.can_settle and not math.isnan(self.limit)
@@ -178,14 +198,14 @@ class RunFacts:
 
     @lazy
     def is_noisy(self) -> bool:
-        """Whether the batches' differences are what keeps it from the minimum."""
-        if not self.method.batch_size or self.shape != "minimum":
+        """Whether noise, or the batches' differences, are what keeps it from the minimum."""
+        if not self.method.is_stochastic or self.shape != "minimum":
             return False
         # A decaying rate freezes the noise, so earlier setbacks count too.
         wanders = self.swings or rises(self.distances).max() > self.late_distance / 2
         # At the minimum the whole gradient is 0, so a batch's is all noise. It must outweigh the pull inwards.
-        batches = islice(self.method.batches(self.problem.rows), LAST_STEPS)
-        noise = norm(np.array([self.problem.batch_gradient(self.target, rows) for rows in batches]))
+        estimates = islice(self.method.as_seen(self.problem), LAST_STEPS)
+        noise = norm(np.array([estimate.gradient(self.target) for estimate in estimates]))
         return bool(wanders and noise.max() > norm(self.problem.gradient(self.path[-LAST_STEPS:])).mean())
 
     @lazy
@@ -222,6 +242,8 @@ class RunFacts:
 
     @lazy
     def is_stuck(self) -> bool:
+        if self.newtons_target:
+            return self.is_at_level_point
         return bool(self.flat_ground) and self._pace < 0.01
 
     @lazy
@@ -244,17 +266,21 @@ class RunFacts:
     @lazy
     def limit_is_exact(self) -> bool:
         """Whether `limit` divides convergence from divergence, wherever the run starts."""
-        return bool(self.problem.quadratic) and self.method.is_steady and not math.isnan(self.limit)
+        is_steady = self.method.ends_steady and self.used_its_rate
+        return bool(self.problem.quadratic) and is_steady and not math.isnan(self.limit)
 
     @lazy
     def is_too_small(self) -> bool:
         """Whether there is room for a larger rate, and at its late pace that would at least halve the excess loss."""
         excess = self.losses[self._late] - self.least_loss
-        spikes = not self.method.batch_size and excess.max() > 2 * excess[0]
+        spikes = not self.method.is_stochastic and excess.max() > 2 * excess[0]
         if self.overshoots or self.swings or spikes or self.shape != "minimum":
             return False
+        if self.method.optimizer.uses_curvature:
+            return self.rate < 0.75
         # Without a stability limit the rate is taken for a step's length, which the distance bounds.
-        room = (self.distances[0] if math.isnan(self.limit) else self.limit) / self.rate
+        longest = self.distances[0] / self.method.optimizer.usual_step
+        room = (longest if math.isnan(self.limit) else self.limit) / self.rate
         room *= max(1, self.gradient / self.method.clip) if self.method.clip else 1
         halvings = 3 * np.log2(excess[0] / excess[-1])  # over the whole run, at its late pace
         is_narrow = self.condition_number > ILL_CONDITIONED
@@ -265,6 +291,70 @@ class RunFacts:
         """Whether weight decay's pull towards zero is longer than what is left of its step."""
         decay = getattr(self.method.optimizer, "weight_decay", 0) * self.rate * self.method.last_factor
         return bool(decay * norm(self.path[-1]) > self.step_lengths[-1])
+
+    @lazy
+    def _searched(self) -> dict[str, Array]:
+        """Of the steps that it took before it arrived: see `Paths`."""
+        return {name: each[: self._late.stop - 1, self._index] for name, each in self._paths.searched.items()}
+
+    @lazy
+    def uphill_steps(self) -> int:
+        """How often a line search was given an uphill direction. 0 unless every step is on record."""
+        is_whole = self._searched and len(self.path) == self.last_step + 1
+        return int(self._searched["uphill"].sum()) if is_whole else 0
+
+    @lazy
+    def evaluations(self) -> tuple[int, int]:
+        """The gradients and the losses that it took to arrive or, if it did not, in all."""
+        steps = self.last_step if self.arrived is None else self.arrived
+        trials = int(self._searched["trials"][:steps].sum()) if self._searched else 0
+        return self._paths.sweep.evaluations(steps, trials)
+
+    @lazy
+    def search_decides(self) -> bool:
+        """Whether a line search chose the lengths of its late steps, so that the rate is not to blame for them."""
+        if not self._searched or self._searched["uphill"][self._late].any():
+            return False
+        trials = self._searched["trials"][self._late]
+        return isinstance(self.method.search, Exact) or bool(2 * (trials > 1).sum() > len(trials))
+
+    @lazy
+    def search_stalls(self) -> bool:
+        """Whether a line search finds next to no step that goes down, on ground that is not level."""
+        if not self.search_decides or self.flat_ground or self.method.is_stochastic:
+            return False
+        return bool(self.step_lengths.max() < 1e-9 * self._way_ahead)
+
+    @lazy
+    def newtons_target(self) -> str:
+        """If Newton's method ends by closing in on a "maximum" or a "saddle", which of the two."""
+        if not self.method.optimizer.needs_hessian or self.cut_short or self.problem.is_convex:
+            return ""
+        if self.shape in {"saddle", "maximum"} and self.is_at_level_point:  # even where the Hessian is 0
+            return self.shape
+        curvatures = np.linalg.eigvalsh(np.nan_to_num(self.problem.hessian_at(self.path[-1:])[0]))
+        levels_out = bool((np.diff(norm(self.problem.gradient(self.path[self._late]))) <= 0).all())
+        levels_out |= self.method.is_stochastic or self.is_at_level_point
+        if not levels_out or curvatures[0] >= -1e-9 * abs(curvatures[-1]):
+            return ""
+        return "maximum" if curvatures[-1] < 0 else "saddle"
+
+    @lazy
+    def is_at_level_point(self) -> bool:
+        """Whether a whole Newton step from its end is next to nothing, beside the way that it has come."""
+        here = self.path[-1:]
+        step = solved(self.problem.hessian_at(here), self.problem.gradient(here))
+        return bool(norm(step) <= TOLERANCE * self._scale)
+
+    @lazy
+    def has_no_newton_step(self) -> bool:
+        """Whether it was cut short by a singular Hessian, and not far out where the curvature has underflowed."""
+        if not (self.cut_short and self.method.optimizer.needs_hessian):
+            return False
+        seen, here = next(islice(self.method.as_seen(self.problem), self.last_step, None)), self.path[-1:]
+        gradient, excess = seen.gradient(here), self.losses - self.least_loss
+        is_singular = np.isfinite(gradient).all() and np.isnan(solved(seen.hessian_at(here), gradient)).any()
+        return bool(is_singular and excess[-1] <= BLOWN_UP * excess[0])
 
 
 def rises(values: Array) -> Array:

@@ -30,7 +30,9 @@ class Judge:
         if not (group := self._group.get(first)):
             paths = self._at_judged_steps(slice(first, first + size))
             self._group = {first: (group := (paths, measure(paths)))}
-        if not self.sweep.method.is_plain and (plain := _as_plain_descent(group[0], place)):
+        method = self.sweep.method
+        may_be_plain = not (method.is_plain or method.search or method.optimizer.uses_curvature)
+        if may_be_plain and (plain := _as_plain_descent(group[0], place)):
             return Judge(plain).facts(0)
         return (NetworkFacts if isinstance(self.sweep.problem, Network) else RunFacts)(*group, place)
 

@@ -114,10 +114,10 @@ class Search:
         return Sweep.checked(rates=[rate] * len(np.atleast_2d(arguments["start"])), **arguments)
 
     def _rates(self, trial: Sweep, change: str) -> Array:
-        """The rates that agree with the cause. Standardising changes what a rate means, so then any will do."""
+        """The rates that agree with the cause. After a change in what the rate means, any will do."""
         rate = self._facts.rate
         tried = rates.candidates(trial, rates.scale(trial), near=rate)
-        if change != "standardise" and self._which_rates != "any":
+        if change not in {"standardise", "one_rate", "search"} and self._which_rates != "any":
             tried = tried[tried <= rate if self._which_rates == "lower" else tried >= rate]
         return tried[tried != rate] if change == "rate" else tried
 

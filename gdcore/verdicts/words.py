@@ -31,6 +31,23 @@ HEADLINES = {
     "local_minimum": ("Local minimum", ARRIVES),
     "no_gradient": ("No gradient", "At step {last_step} there is no gradient at {exit}."),
     "outside_domain": ("Off the edge", "Step {next_step} lands at {exit}, outside the domain."),
+    "singular_hessian": ("No Newton step", "At step {last_step} the Hessian is singular, at {last_place}."),
+    "changed_too_late": (
+        "Changed too late",
+        "It overflows after step {last_step}, before the new rate begins.",
+    ),
+    "not_a_minimum": (
+        "At a {newtons_target}",
+        "It settles at {last_place}, where the gradient is 0 but there is no minimum.",
+    ),
+    "wrong_way": (
+        "Aims at a {newtons_target}",
+        "The loss curves downwards here, so Newton's step leads to no minimum.",
+    ),
+    "search_stalled": (
+        "Search stalled",
+        "It finds no step that goes down, though the gradient is {gradient:2}.",
+    ),
     "past_the_limit": (
         "Too large",
         "It overshoots by more each time, as the rate is above {whose} stability limit, {limit}.",
@@ -79,6 +96,7 @@ HEADLINES = {
 
 RESTS = "It can rest at this minimum only at a rate below {limit}."
 VALLEY = "a valley that curves {condition_number} times more sharply across than along. A rate that is safe across it creeps along it."
+LEVEL_POINT = "Newton's method goes to where its parabola is level. Where the loss curves downwards, that is the parabola's top."
 PRODUCT = "Before any step, each layer multiplies the gradient by about {factor:2} on its way back, which makes {gain:2} in all."
 
 #: Never advice: that comes from a remedy, which has been run.
@@ -86,12 +104,16 @@ EXPLANATIONS = {
     "converged": STAYS,
     "converged_zigzagging": f"It overshoots on its way in, but by less each time. {STAYS}",
     "local_minimum": "The loss is {least_loss:4} here, but {lower_loss:4} at {lower_ground}.",
+    "singular_hessian": "In some direction the loss slopes but does not curve, so Newton's parabola is a straight line, with no level point to go to.",
+    "not_a_minimum": LEVEL_POINT,
+    "wrong_way": LEVEL_POINT,
+    "search_stalled": "The loss rises again almost at once along this direction, as it does at a sharp crease.",
     "past_the_limit": "{overflow}{growth}",
     "blows_up": "{overflow}Its steps are so long that they land higher than they left.",
     "flat_ground": "The loss is nearly level here, so steps are short. But this is not a minimum.",
     "separable": "A boundary separates the classes{ties}. Scaling up its weights always lowers the loss further.",
     "unbounded": "{overflow}The loss keeps falling in this direction.",
-    "noise": "Each batch pulls towards the best fit for its own rows, and these differ.",
+    "noise": "{source_of_noise}",
     "at_the_limit": "Each step lands just as far past the minimum as it began before it.",
     "cannot_settle": RESTS,
     "too_large_to_settle": RESTS,
@@ -116,6 +138,7 @@ EXPLANATIONS = {
 
 #: How a remedy opens, for each change. These are filled from the facts of the better run.
 CHANGES = {
+    "search": "With a backtracking line search",
     "standardise": "With x standardised",
     "schedule": "With {schedule}",
     "batch_size": "With batches of {batch}",
@@ -137,13 +160,18 @@ def headline(cause: str, run: RunFacts) -> tuple[str, str]:
 
 
 def explanation(cause: str, run: RunFacts) -> str:
-    return _filled(EXPLANATIONS.get(cause, ""), run)
+    parts = [_filled(EXPLANATIONS.get(cause, ""), run), _uphill(run), _earlier_rates(run)]
+    return " ".join(filter(None, parts))
 
 
 def remedy(change: str, new_rate: bool, result: RunFacts, before: float, after: float) -> str:
     """`before` and `after` are the excess losses of the last steps, without the change and with it."""
     rate = f"rate {exact(result.rate)}"
-    how = f"At {rate}" if change == "rate" else _filled(CHANGES[change], result) + f" and {rate}," * new_rate
+    if change == "one_rate":
+        rate += " from the start"
+    elif result.method.last_change:
+        rate += f" from step {result.method.last_change:,}"
+    how = _filled(CHANGES[change], result) + f" and {rate}," * new_rate if change in CHANGES else f"At {rate}"
     if result.arrived is not None:
         return f"{how} it converges at step {result.arrived:,}."
     instead = f", instead of {brief(before, 2)}" if math.isfinite(before) else ""
@@ -173,6 +201,8 @@ def _fields(template: str) -> list[tuple[str, Callable[[RunFacts], Any], str | N
 
 def _progress(run: RunFacts) -> str:
     first, last = run.distances.item(0), run.distances.item(-1)
+    if last > first and (since := run.method.last_change) and last < (then := run.distances.item(since)):
+        return f"Since step {since:,} its distance from the minimum has fallen from {apart(then, last)} to {apart(last, then)}."
     if last > first:
         return f"Its distance from the minimum grows from {apart(first, last)} to {apart(last, first)}."
     share = 1 - last / (first or 1)
@@ -198,10 +228,28 @@ def _rise(run: RunFacts) -> str:
     return f"The loss rises from {apart(low, high)} to {apart(high, low)}" if top else "The loss blows up"
 
 
+def _uphill(run: RunFacts) -> str:
+    if not run.uphill_steps:
+        return ""
+    steps = counted(run.uphill_steps, "step")
+    return f"At {steps} the direction pointed uphill, so the line search took the step at the rate."
+
+
+def _earlier_rates(run: RunFacts) -> str:
+    earlier = [f"{exact(rate)} until step {step:,}" for step, rate in run.method.earlier_rates]
+    return f"Its rate was {', then '.join(earlier)}." if earlier else ""
+
+
+def _source_of_noise(run: RunFacts) -> str:
+    batches = "Each batch pulls towards the best fit for its own rows, and these differ."
+    noise = "Near the minimum the gradient fades, but the noise that is added to it does not."
+    return " ".join([batches] * bool(run.method.batch_size) + [noise] * bool(run.method.noise))
+
+
 def _growth(run: RunFacts) -> str:
     factor = apart(2 * (run.rate / run.limit) - 1, 1)
     each = f"Each step lands on the far side of the minimum, and {factor} times as far from it in the steepest direction."
-    return each if run.method.is_plain else "It swings across the minimum, wider and wider."
+    return each if run.method.optimizer.is_plain else "It swings across the minimum, wider and wider."
 
 
 PHRASES: dict[str, Callable[[Any], Any]] = {
@@ -209,7 +257,9 @@ PHRASES: dict[str, Callable[[Any], Any]] = {
     "loss_change": _loss_change,
     "rise": _rise,
     "growth": _growth,
-    "whose": lambda run: "the" if run.method.is_plain else "this optimizer’s",
+    "source_of_noise": _source_of_noise,
+    "last_place": lambda run: run.path[-1],
+    "whose": lambda run: "the" if run.method.optimizer.is_plain else "this optimizer’s",
     "the_minimum": lambda run: "the minimum" if run.problem.is_convex else "a minimum",
     "next_step": lambda run: run.last_step + 1,
     "first_loss": lambda run: run.losses[0],
@@ -229,7 +279,7 @@ PHRASES: dict[str, Callable[[Any], Any]] = {
     "closest_pair": lambda run: " and ".join(run.problem.most_correlated),
     "schedule": lambda run: "a constant rate" if run.method.last_factor == 1 else "cosine decay",
     "batch": lambda run: run.method.batch_size or run.problem.rows,
-    "beta": lambda run: getattr(run.method.optimizer, "beta1", getattr(run.method.optimizer, "beta", 0)),
+    "beta": lambda run: getattr(run.method.optimizer, run.method.optimizer.beta_name, 0),
     "start": lambda run: run.path[0],
     "scheme": lambda run: SCHEMES[ACTIVATIONS[run.problem.activation].suits].title,
 }

@@ -13,7 +13,6 @@ from gdcore.problems.quadratic import TOLERANCE
 from gdview.exercises.draws import between, either_sign, synthetic
 from gdview.exercises.lessons import runs, set_up
 from gdview.exercises.questions import Choice, Question, QuickestRate
-from gdview.lessons.race import tuned
 from gdview.lessons.race.settings import RaceSettings
 
 
@@ -160,7 +159,8 @@ def adam(random: RandomState) -> Question:
     frame = set_up(
         RaceSettings, **synthetic(random), landscape="fit", racers="plain,momentum,adam", steps=200
     )
-    settings = frame.edited(tuned(frame))
+    problem, start = frame.where.problem, frame.where.start_point()
+    settings = frame.edited({"rates": [tune(problem, start, racer, 200) for racer in frame.racers]})
     plain, _, adaptive = race = runs(settings)
     return Choice(
         settings=settings,

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gdcore.numerals import rounded
-from gdcore.optimizers import Optimizer
+from gdcore.optimizers import FIRST_ORDER, Optimizer
 from gdview.settings.recipes import name_of
 
 
@@ -16,6 +16,8 @@ class About(NamedTuple):
 
 _VELOCITY = "v = {beta} × {velocity_before} + {gradient} = {velocity}"
 _SCALED_STEP = "new = {before} − {rate} × {gradient} / (√{square} + {epsilon}) = {after}"
+_MEAN_SQUARE = "s = {beta} × {square_before} + (1 − {beta}) × ({gradient})² = {square}"
+_ALONG_D = "new = {before} − {rate} × {direction} = {after}"
 _AVERAGES = (
     "m = {beta1} × {mean_before} + (1 − {beta1}) × {gradient} = {mean}",
     "s = {beta2} × {square_before} + (1 − {beta2}) × ({gradient})² = {square}",
@@ -52,7 +54,7 @@ ABOUT = {
         "RMSprop",
         "Adagrad that forgets: each coordinate's rate follows its recent gradients only. Steps keep their "
         "length on flat ground. They keep it at a minimum too, where it jitters unless the rate decays.",
-        ("s = {beta} × {square_before} + (1 − {beta}) × ({gradient})² = {square}", _SCALED_STEP),
+        (_MEAN_SQUARE, _SCALED_STEP),
     ),
     "adam": About(
         "Adam",
@@ -74,9 +76,42 @@ ABOUT = {
             "new = {before} − {rate} × ({adaptive} + {weight_decay} × {before}) = {after}",
         ),
     ),
+    "adadelta": About(
+        "Adadelta",
+        "RMSprop that also remembers how long its own steps were, and scales the next one to match. It was made to "
+        "need no rate. But it starts with tiny steps, so on a small problem it wants a rate far above 1.",
+        (
+            _MEAN_SQUARE,
+            "d = {gradient} × √({square_step_before} + {epsilon}) / √({square} + {epsilon}) = {direction}",
+            "u = {beta} × {square_step_before} + (1 − {beta}) × ({direction})² = {square_step}",
+            _ALONG_D,
+        ),
+    ),
+    "newton": About(
+        "Newton",
+        "Fit a parabola to the loss, from its gradient and its Hessian, and jump to where that is level. One step "
+        "solves any quadratic, however narrow. The Hessian is expensive, and where the loss curves downwards the "
+        "level point is a maximum or a saddle.",
+        (_ALONG_D,),
+    ),
+    "bfgs": About(
+        "BFGS",
+        "Newton's method without the Hessian: it learns the curvature from how the gradient changes between steps. "
+        "Its direction is always downhill, but its first steps can be far too long, so it is used with a line search.",
+        (_ALONG_D,),
+    ),
 }
 
-OPTIMIZER_TITLES = {name: each.title for name, each in ABOUT.items()}
+RACER_TITLES = {name: each.title for name, each in ABOUT.items()}
+#: Those that a network can afford.
+OPTIMIZER_TITLES = {name: ABOUT[name].title for name in FIRST_ORDER}
+SEARCH_TITLES = {"none": "None", "backtracking": "Backtracking", "exact": "Exact"}
+SEARCHES = (
+    "A **line search** chooses each step's length by trying some, starting with the rate. **Backtracking** multiplies "
+    "the length by beta until the loss falls by at least alpha times what the gradient promised. The **exact** search "
+    "goes to a lowest point along the line. Where the direction points uphill there is nothing to find, so the step "
+    "is taken at the rate."
+)
 SCHEDULE_TITLES = {
     "constant": "Constant",
     "step": "Step",
@@ -92,6 +127,8 @@ def about(optimizer: Optimizer) -> About:
 
 def example_rate(optimizer: Optimizer, plain: float, with_momentum: float, step_length: float) -> float:
     """A built-in example's opening rate. Links without rates rely on these, so they are fixed and not searched for."""
+    if optimizer.uses_curvature:
+        return 1.0
     if optimizer.is_adaptive:
         return rounded(step_length / optimizer.first_step(), 1)
     return rounded(with_momentum if optimizer.has_momentum else plain, 2)

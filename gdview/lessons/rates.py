@@ -1,27 +1,29 @@
 """Small, good and too-large learning rates, side by side."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdcore import Run, sweep
+from gdcore import Run, descend, sweep
 from gdcore.analysis.rates import Suggestion
 from gdcore.arrays import Array
 from gdcore.numerals import counted, exact, upper_bound
 from gdcore.problems.quadratic import TOLERANCE
 from gdcore.recording import thinned
+from gdview.lessons import forks
+from gdview.lessons.forks import EarlierRates, ForkingSettings
 from gdview.lessons.line_fit import CAPTION, FitSwitches, Line
 from gdview.scene import figures, panels
-from gdview.scene.records import LETTERS, Axis, Card, Ladder, Lesson, Mark, Panel, Scenery, Still
-from gdview.scene.tracks import MOST_FRAMES, ladder, tracks_of
+from gdview.scene.records import LETTERS, Axis, Card, Ladder, Lesson, Mark, Panel, Scenery, Still, Track
+from gdview.scene.tracks import MOST_FRAMES, ladder, ladder_key, tracks_of
 from gdview.settings.cache import cached
 from gdview.settings.fields import Steps
-from gdview.settings.records import Settings
 
 
-class RateSettings(Settings):
+class RateSettings(ForkingSettings):
     line: Line
     steps: Steps = 100
     switches: FitSwitches
@@ -30,7 +32,7 @@ class RateSettings(Settings):
         return self.line.suggestion(self.steps)
 
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
-        return self.line.implied(changes)
+        return self.line.implied(super().implied(changes))
 
 
 class Outlook(NamedTuple):
@@ -47,7 +49,24 @@ def compare_rates(settings: RateSettings) -> Lesson:
     keep = thinned(steps, MOST_FRAMES)
     runs = sweep(line.fit().problem, line.start_point(), settings.chosen_rates, steps, keep=keep)
     tracks = tracks_of(runs, line.picture().channels, partial(_on_the_map, _outlook(line, steps)))
-    return Lesson(_scenery(line, steps), tracks, runs, steps, partial(_slider, line, steps))
+    tracks, histories = [replace(track, earlier="") for track in tracks], []
+    for index, rate in enumerate(settings.chosen_rates):
+        if earlier := settings.earlier_rates(index):
+            runs[index], tracks[index] = _forked(line, steps, rate, earlier)
+            histories.append(earlier)
+    return Lesson(_scenery(line, steps), tracks, runs, steps, partial(_sliders, line, steps, *histories))
+
+
+@cached
+def _forked(line: Line, steps: int, rate: float, earlier: EarlierRates) -> tuple[Run, Track]:
+    picture, keep = line.picture(), forks.frames(steps, earlier)
+    run = descend(line.fit().problem, picture.start, rate, steps, keep=keep, earlier_rates=earlier)
+    (track,) = tracks_of([run], picture.channels, forks.OldPath(picture.surface))
+    return run, replace(track, earlier=forks.words(earlier), ladder=_key(line, steps, earlier))
+
+
+def _key(line: Line, steps: int, earlier: EarlierRates) -> str:
+    return ladder_key(*line.flat().values(), steps, earlier)
 
 
 def out_of_reach(settings: RateSettings) -> str | None:
@@ -85,16 +104,37 @@ def _slider(line: Line, steps: int) -> Ladder:
 
 
 @cached
+def _sliders(line: Line, steps: int, *histories: EarlierRates) -> Ladder:
+    """A run whose rate was changed on the way has a ladder of its own, for the rate since then."""
+    picture, own = line.picture(), {}
+    for earlier in histories:
+        old = forks.OldPath(picture.surface)
+        rungs = ladder(
+            picture.fit.problem,
+            picture.start,
+            steps,
+            of_params=picture.channels,
+            of_run=old,
+            earlier_rates=earlier,
+        )
+        own[_key(line, steps, earlier)] = [rungs]
+    return replace(_slider(line, steps), own=own) if own else _slider(line, steps)
+
+
+@cached
 def _scenery(line: Line, steps: int) -> Scenery:
     picture = line.picture()
-    cards = [Card([i], picture.surface.panels([i], CAPTION)) for i in range(3)]
+    cards = [
+        Card([i], [forks.marked(panel, [i]) for panel in picture.surface.panels([i], CAPTION)])
+        for i in range(3)
+    ]
     chosen = [Mark("dots", ("rate", "needed"), i, label=f"{LETTERS[i]}: {{rate}}") for i in range(3)]
     return Scenery(
         picture.stills(Axis.clock(steps)) | {"map": _map(line, steps)},
         cards,
         [panels.VIEW, panels.AXIS],
         below=[Panel("Steps to converge, for every rate", "map", chosen)],
-        shared=[picture.data_panel(0, 1, 2), *panels.loss_panels(range(3))],
+        shared=[picture.data_panel(0, 1, 2), *panels.loss_panels(range(3), ghosts=[forks.OLD])],
         caption=f"The loss is {'half ' * line.half}the mean of a line’s squared errors, and ★ is its minimum. Each step moves w and b "
         "against the gradient, which points uphill. The learning rate sets how far: too little and the ball "
         "creeps, too much and it overshoots.",

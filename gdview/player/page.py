@@ -32,7 +32,8 @@ unzipped("modules").then(async (modules) => {
 
 def page(lesson: Lesson, motion: Mapping[str, object], title: str, footer: str = "") -> str:
     """`title` and `footer` are plain text. Inside a frame, the page leaves both to its host."""
-    blocks = pack({"scenery": lesson.scenery, "motion": motion, "ladder": lesson.ladder and lesson.ladder()})
+    ladder = lesson.offline_ladder or lesson.ladder
+    blocks = pack({"scenery": lesson.scenery, "motion": motion, "ladder": ladder and ladder()})
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

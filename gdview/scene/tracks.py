@@ -12,6 +12,7 @@ from gdcore.analysis.rates import slider_rates
 from gdcore.arrays import Array, Indices
 from gdcore.numerals import exact
 from gdview.scene.records import Ladder, Track
+from gdview.scene.wire import digest, pack
 
 Channels: TypeAlias = Mapping[str, Array]
 FAILURES = {"diverged", "undefined"}
@@ -56,15 +57,35 @@ def _jumps(points: Array, ends: Indices) -> Any:
 
 
 def ladder(
-    problem: Problem, start: ArrayLike, steps: int, *, early: int = 100, record: bool = False, **channels: Any
+    problem: Problem,
+    start: ArrayLike,
+    steps: int,
+    *,
+    of_params: Callable[[Array], Channels] = lambda params: {},
+    of_run: Callable[[Run], Channels] = lambda run: {},
+    rates: Array | None = None,
+    early: int = 100,
+    **options: Any,
 ) -> Ladder:
-    """Over 100 rates for the slider, with `tracks_of`'s channels, at every step up to `early` and then at fewer.
+    """Tracks for the slider, at every step up to `early` and then at fewer. The options are `sweep`'s.
 
-    Neither the rates nor those steps depend on `steps`, so that a new step count changes only the ladder's end.
+    Unless they are given, there are over 100 rates. Neither those nor the steps shown depend on `steps`, so that a new
+    step count changes only the ladder's end.
     """
-    rates = slider_rates(suggest(problem, start, 100), problem.stability_limit)
+    if rates is None:
+        rates = slider_rates(suggest(problem, start, 100), problem.stability_limit)
     evens = (early * 1.25 ** np.arange(50) // 2 * 2).astype(np.intp)  # in pairs, which keeps a zigzag
-    frames = np.unique(np.concatenate([np.arange(early), evens, evens + 1, [steps - 1]]).clip(0, steps))
-    if problem.quadratic:  # its verdicts need no other steps
-        return Ladder(tracks_of(sweep(problem, start, rates, steps, keep=frames, record=record), **channels))
-    return Ladder(tracks_of(sweep(problem, start, rates, steps, record=record), frames=frames, **channels))
+    changes = [step for step, _ in options.get("earlier_rates", ())]
+    frames = np.unique(
+        np.concatenate([np.arange(early), evens, evens + 1, [steps - 1, *changes]]).clip(0, steps)
+    )
+    if problem.quadratic or options:  # its verdicts need no other steps, or its details would be too many
+        return Ladder(
+            tracks_of(sweep(problem, start, rates, steps, keep=frames, **options), of_params, of_run)
+        )
+    return Ladder(tracks_of(sweep(problem, start, rates, steps), of_params, of_run, frames=frames))
+
+
+def ladder_key(*causes: object) -> str:
+    """A short name for `Track.ladder`, from all that its rungs depend on. A visitor's table goes by its name."""
+    return digest(pack(repr([getattr(cause, "name", cause) for cause in causes])))

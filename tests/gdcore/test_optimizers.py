@@ -1,5 +1,5 @@
 import json
-import re
+from math import sqrt
 from pathlib import Path
 
 import numpy as np
@@ -59,14 +59,16 @@ def test_the_rule_shown_is_true_of_every_step(kind):
     assert run.params + run.details["move"] == approx(run.details["after"])
     for row, coordinate in np.ndindex(run.params.shape):
         numbers = {
-            name: f"({np.broadcast_to(values[row], 2)[coordinate]})" for name, values in run.details.items()
+            name: f"({np.broadcast_to(values[row], 2)[coordinate]})"
+            for name, values in run.details.items()
+            if values.ndim < 3
         }
         for line in about(kind()).working:
             python = line.format(**numbers).translate(
-                str.maketrans({"−": "-", "×": "*", "²": "**2", "^": "**"})
+                str.maketrans({"−": "-", "×": "*", "²": "**2", "^": "**", "√": "sqrt"})
             )
-            _, working, result = re.sub(r"√(\(.*?\))", r"\1**0.5", python).split(" = ")
-            assert eval(working) == approx(eval(result), rel=1e-12)
+            _, working, result = python.split(" = ")
+            assert eval(working, {"sqrt": sqrt}) == approx(eval(result), rel=1e-12)
 
 
 def test_details_follow_the_kept_steps_and_the_last_is_the_update_to_come():

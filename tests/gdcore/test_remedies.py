@@ -17,6 +17,7 @@ from gdcore.verdicts.judge import Judge
 from gdcore.verdicts.verdict import Verdict
 
 VALLEY = Formula("0.1x^2 + 2y^2")
+NEWTONS_TROUBLES = {"wrong_way", "not_a_minimum", "singular_hessian"}
 
 
 def any_run(seed):
@@ -75,7 +76,7 @@ def test_every_remedy_holds_and_nearly_every_failing_run_has_one(known_minima):
             assert better.rate >= run.rate or verdict.heading != "Too small", seed
             assert better.rate <= run.rate or not verdict.heading.startswith(("Too large", "Noisy")), seed
         if remedy.change == "start":
-            assert verdict.cause in {"local_minimum", "flat_ground", "unbounded"}, seed
+            assert verdict.cause in {"local_minimum", "flat_ground", "unbounded", *NEWTONS_TROUBLES}, seed
     assert failing > 300
     assert helped >= 0.9 * failing
 

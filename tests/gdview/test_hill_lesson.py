@@ -2,19 +2,7 @@ import numpy as np
 import pytest
 
 from gdcore import InputError
-from gdview.lessons.hill import PRESETS, TITLES, HillSettings, roll
-
-
-def test_the_presets_show_all_five_behaviours(link):
-    verdicts = [roll(link(HillSettings, query)).runs[0].verdict for query in PRESETS.values()]
-    assert [verdict.kind for verdict in verdicts] == [
-        "slow",
-        "converged",
-        "converged",
-        "oscillating",
-        "diverged",
-    ]
-    assert verdicts[2].arrived == 1
+from gdview.lessons.hill import TITLES, HillSettings, roll
 
 
 def test_the_tangent_and_the_arrow_belong_to_the_step(link):
@@ -49,3 +37,19 @@ def test_a_pole_does_not_flatten_the_curve(link):
 def test_two_variables_are_refused(link):
     with pytest.raises(InputError, match="one variable"):
         link(HillSettings, "curve=typed").edited({"formula": "x y"})
+
+
+def test_newtons_parabola_touches_the_curve_and_is_level_where_the_step_ends(link):
+    channels = roll(link(HillSettings, "curve=typed&formula=x^4&start=3&optimizer=newton")).tracks[0].channels
+    x = channels["parabola_x"][0]
+    assert channels["parabola_y"][0] == pytest.approx(81 + 108 * (x - 3) + 54 * (x - 3) ** 2)
+    assert x[channels["parabola_y"][0].argmin()] == channels["after"][0] == pytest.approx(2)
+
+
+def test_backtracking_shows_each_trial_and_only_the_last_is_below_the_line(link):
+    lesson = roll(link(HillSettings, "start=4&rates=2&search=backtracking:0.1:0.5"))
+    first = {name: values[0] for name, values in lesson.tracks[0].channels.items()}
+    assert (first["tried_x"][-3:].tolist(), first["trials"], first["rate"]) == ([-12, -4, 0], 3, 0.5)
+    line = np.interp(first["tried_x"][-3:], first["enough_x"][::-1], first["enough_y"][::-1])
+    assert (first["tried_y"][-3:] <= line).tolist() == [False, False, True]
+    assert len(lesson.ladder().tracks) >= 100

@@ -62,3 +62,32 @@ def test_a_slice_draws_any_two_parameters_and_keeps_the_true_loss():
     assert (channels["x"], channels["y"]) == (7, 8)
     assert channels["loss"] == pytest.approx(np.mean((x @ [0, 7, 0, 8] - y) ** 2))
     assert channels["height"] == pytest.approx(np.mean((x @ [1, 7, 3, 8] + 5 - y) ** 2))
+
+
+def test_a_new_rate_forks_the_path_and_leaves_the_old_one(link):
+    # On standardised x each step multiplies the error by 1 - 2 x rate.
+    settings = link(RateSettings, "rates=0.005,0.05,1.02&steps=30").edited({"fork.2.10": "0.25"})
+    assert (settings.link()["earlier"], settings.rates[2]) == ("C:10:1.02", 0.25)
+    lesson = compare_rates(link(RateSettings, **settings.link()))
+    track, best = lesson.tracks[2], lesson.runs[2].problem.minimum[0]
+    assert track.channels["x"][12] == pytest.approx(best * (1 - 1.04**10 * 0.5**2))
+    assert track.channels["old_x"][12] == pytest.approx(best * (1 - 1.04**12))
+    (rungs,) = lesson.ladder().own[track.ladder]
+    assert {round(rung.channels["x"][10] / track.channels["x"][10], 9) for rung in rungs.tracks} == {1}
+
+
+def test_changes_of_rate_stack_undo_and_give_way_to_an_earlier_one(link):
+    def spelt(settings):
+        return settings.link().get("earlier"), settings.rates[2]
+
+    twice = link(RateSettings, "rates=0.1,0.1,1.02").edited({"fork.2.10": "0.9"}).edited({"fork.2.20": "0.3"})
+    assert spelt(twice) == ("C:10:1.02,C:20:0.9", 0.3)
+    assert spelt(twice.edited({"unfork": 2})) == ("C:10:1.02", 0.9)
+    assert spelt(twice.edited({"fork.2.15": "0.2"})) == ("C:10:1.02,C:15:0.9", 0.2)
+    assert spelt(twice.edited({"fork.2.0": "0.2"})) == (None, 0.2)
+    assert spelt(twice.edited({"rates": ()}))[0] is None
+
+
+@pytest.mark.parametrize("text", ["C:0:1", "Z:5:1", "C:5", "C:5:-1", "C:x:1", ""])
+def test_a_bad_change_of_rate_in_a_link_is_named(text):
+    assert "C:20:1.02" in RateSettings.from_link({"earlier": text})[1][0]

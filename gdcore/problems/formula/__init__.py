@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdcore.arrays import Array, read_only
+from gdcore.arrays import Array, Indices, read_only
 from gdcore.errors import InputError
 from gdcore.lazy import lazy
 from gdcore.problems.formula import typeset
@@ -69,6 +69,10 @@ class Formula(Problem):
         # 1/x has a value below zero, but it is not the slope of ln(x) there.
         return gradient + 0 * self.loss(params)[..., None] if self._has_gaps else gradient
 
+    @np.errstate(all="ignore")
+    def hessian_at(self, params: Array, rows: Indices | None = None) -> Array:
+        return self._hessian(params).reshape(*params.shape, self.size)
+
     def effort(self, runs: int) -> int:
         return self._gradient.effort(runs) + self._has_gaps * self._loss.effort(runs)
 
@@ -81,12 +85,14 @@ class Formula(Problem):
         except FloatingPointError:
             return False
 
-    @np.errstate(all="ignore")
+    @lazy
+    def _hessian(self) -> Program:
+        second = [derivative(first, name) for first in self._derivatives for name in self.variables]
+        return Program(second, self.variables)
+
     def _as_quadratic(self) -> Quadratic | None:
         origin = np.zeros(self.size)
-        second = [derivative(first, name) for first in self._derivatives for name in self.variables]
-        hessian = Program(second, self.variables)(origin).reshape(self.size, self.size)
-        return Quadratic.from_hessian(hessian, self.gradient(origin))
+        return Quadratic.from_hessian(self.hessian_at(origin), self.gradient(origin))
 
 
 def _has_gaps(node: Node, below: list[bool]) -> bool:

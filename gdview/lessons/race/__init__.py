@@ -1,74 +1,99 @@
 """Optimizers racing from one start."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
-from gdcore import InputError, Run, descend, tune
-from gdcore.arrays import Array
-from gdcore.numerals import brief
-from gdcore.optimizers import Momentum, Optimizer, Plain
-from gdcore.recording import thinned
-from gdview.lessons.race import inside
+from gdcore import InputError, Run, descend
+from gdcore.analysis.rates import best_pair
+from gdcore.numerals import brief, counted, exact
+from gdview.lessons import forks
+from gdview.lessons.race import inside, sliders
+from gdview.lessons.race.channels import channels
 from gdview.lessons.race.scenery import scenery
-from gdview.lessons.race.settings import Landscape, RaceSettings, Rules, names
+from gdview.lessons.race.settings import Landscape, Racer, RaceSettings, Rules, names, options, request
 from gdview.scene.records import LETTERS, Lesson, Track
-from gdview.scene.tracks import MOST_FRAMES, tracks_of
+from gdview.scene.tracks import tracks_of
 from gdview.settings.cache import cached
 
 
 def race(settings: RaceSettings) -> Lesson:
-    _afford(settings, runs=1)
-    entries = zip(LETTERS, names(settings.racers), settings.racers, settings.chosen_rates, strict=False)
+    _afford(settings, settings.affordable_steps(runs=1))
+    entries = zip(LETTERS, names(settings.entrants), settings.entrants, settings.chosen_rates, strict=False)
     each = [
         _descend(settings.where, settings.rules, name, racer, rate, opened=settings.switches.inside == letter)
         for letter, name, racer, rate in entries
     ]
     runs, tracks = zip(*each, strict=True)
-    return Lesson(scenery(settings), tracks, runs, settings.rules.steps)
+    shown = scenery(settings, runs, tracks)
+    ladders = partial(sliders.ladders, settings.where, settings.rules)
+    return Lesson(
+        shown,
+        tracks,
+        runs,
+        int(shown.stills["loss"].axes[0].high),
+        partial(ladders, settings.entrants[settings.selected]),
+        partial(ladders, *settings.entrants),
+    )
 
 
 @cached
 def _descend(
-    where: Landscape, rules: Rules, name: str, racer: Optimizer, rate: float, *, opened: bool
+    where: Landscape, rules: Rules, name: str, racer: Racer, rate: float, *, opened: bool
 ) -> tuple[Run, Track]:
     """Each run is remembered by itself, so that changing one does not repeat the others."""
-    surface, keep = where.surface(), thinned(rules.steps, MOST_FRAMES)
+    surface, keep = where.surface(), forks.frames(rules.steps, racer.earlier_rates)
+    record = opened or bool(racer.search)
     run = descend(
-        where.problem, where.start_point(), rate, optimizer=racer, keep=keep, record=opened, **dict(rules)
+        where.problem, where.start_point(), rate, keep=keep, record=record, **options(where, rules, racer)
     )
-    channels: dict[str, Array] = inside.channels(run, surface) if opened else {}
-    if type(racer) in {Plain, Momentum}:  # which have a place on the map of rate against momentum
-        channels |= {"rate": np.array([rate]), "beta": np.array([getattr(racer, "beta", 0.0)])}
-    return run, tracks_of([run], surface.channels, lambda run: channels, name=name)[0]
+    own = channels(rules, forks.OldPath(surface), run) | (inside.channels(run, surface) if opened else {})
+    (track,) = tracks_of([run], surface.channels, lambda run: own, name=name)
+    if rules.clock == "evaluations" and run.verdict.arrived:
+        cost = counted(sum(run.verdict.facts.evaluations), "evaluation")
+        track = replace(track, reason=f"{track.reason.removesuffix('.')}, after {cost}.")
+    beta = exact(getattr(racer.optimizer, name)) if (name := racer.optimizer.beta_name) else ""
+    ladder, earlier = sliders.key(where, rules, racer), forks.words(racer.earlier_rates)
+    return run, replace(track, beta=beta, ladder=ladder, earlier=earlier)
 
 
 def tuned(settings: RaceSettings) -> dict[str, object]:
-    """Each racer's best rate for the same number of steps."""
-    _afford(settings, runs=50)
-    problem, start = settings.where.problem, settings.where.start_point()
-    return {"rates": [tune(problem, start, racer, **dict(settings.rules)) for racer in settings.racers]}
+    """Each racer's best rate for the same number of steps, and its best momentum if it has any."""
+    sweeps = sum(10 if racer.has_momentum else 1 for racer in settings.racers) / len(settings.racers)
+    _afford(settings, settings.affordable_steps(runs=50, passes=max(2, round(sweeps))))
+    pairs = [best_pair(request(settings.where, settings.rules, racer)) for racer in settings.entrants]
+    rates, racers = zip(*pairs, strict=True)
+    return {"rates": rates, "racers": racers}
 
 
-def _afford(settings: RaceSettings, runs: int) -> None:
-    if settings.rules.steps > (most := settings.affordable_steps(runs)):
+def _afford(settings: RaceSettings, most: int) -> None:
+    if settings.rules.steps > most:
         fewer = f"{most:,} steps at most, " if most > 0 else ""
-        raise InputError(
-            f"That is too much work with this formula. Ask for {fewer}fewer racers, or a shorter formula."
-        )
+        if settings.where.landscape == "typed":
+            raise InputError(
+                f"That is too much work with this formula. Ask for {fewer}fewer racers, or a shorter formula."
+            )
+        raise InputError(f"That is too much work with a line search. Ask for {fewer}or fewer searches.")
 
 
 def results(lesson: Lesson) -> list[list[str]]:
-    """Racer, rate, step of arrival, final place and final loss: first to arrive first."""
+    """Racer, rate, step of arrival, its cost, final place and final loss: first to arrive, on the clock, first."""
     grain = [1e-6 * (axis.high - axis.low) for axis in lesson.scenery.stills["contours"].axes]
 
     def standing(entry: tuple[Track, Run]) -> tuple[float, float]:
-        arrived = entry[1].verdict.arrived
-        return np.inf if arrived is None else arrived, entry[1].losses[-1]
+        verdict = entry[1].verdict
+        if verdict.arrived is None:
+            return np.inf, entry[1].losses[-1]
+        time = verdict.arrived if lesson.scenery.clock == "step" else sum(verdict.facts.evaluations)
+        return time, entry[1].losses[-1]
 
     return [
         [
             track.name,
             track.rate,
             "no" if run.verdict.arrived is None else f"step {run.verdict.arrived:,}",
+            *(f"{count:,}" for count in run.verdict.facts.evaluations),
             f"({', '.join(brief(value, 4) for value in np.where(abs(run.params[-1]) < grain, 0, run.params[-1]).tolist())})",
             brief(float(run.losses[-1]), 4),
         ]

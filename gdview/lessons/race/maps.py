@@ -5,9 +5,8 @@ import numpy as np
 from gdcore.analysis.basins import basins
 from gdcore.analysis.momentum_map import momentum_map
 from gdcore.numerals import brief, place, rounded
-from gdcore.optimizers import Optimizer
 from gdcore.problems.quadratic import TOLERANCE, Quadratic
-from gdview.lessons.race.settings import Landscape, Rules
+from gdview.lessons.race.settings import Landscape, Racer, Rules, options
 from gdview.scene import figures
 from gdview.scene.records import Axis, Mark, Still
 from gdview.scene.surface import Surface
@@ -25,10 +24,10 @@ def frame(surface: Surface, traces: list[figures.Part]) -> Still:
 
 
 @cached
-def ends(where: Landscape, rules: Rules, racer: Optimizer, rate: float) -> tuple[Still, str]:
+def ends(where: Landscape, rules: Rules, racer: Racer, rate: float) -> tuple[Still, str]:
     """The map, and what it shows in words. There are none if no start arrives."""
     surface = where.surface()
-    found = basins(where.problem, surface.ranges, rate, optimizer=racer, **dict(rules))
+    found = basins(where.problem, surface.ranges, rate, **options(where, rules, racer))
     # Colours go by place, so that a minimum keeps its own when the rate changes.
     places = np.lexsort(np.round(found.minima / np.ptp(surface.ranges, axis=1), 2).T).argsort() % MOST_COLOURS
     colours = ["fog", *(f"basin-{i}" for i in range(min(len(places), MOST_COLOURS)))]
@@ -36,7 +35,8 @@ def ends(where: Landscape, rules: Rules, racer: Optimizer, rate: float) -> tuple
     still = frame(surface, [cells])
     shares = np.bincount(found.labels.ravel() + 1) / found.labels.size
     largest = np.argsort(-shares[1:])[:MOST_NAMED]
-    parts = [f"{shares[i + 1]:.0%} of starts end at {place(found.minima[i].tolist())}" for i in largest]
+    minima = np.where(np.abs(found.minima) < 1e-6 * np.ptp(surface.ranges, axis=1), 0, found.minima)
+    parts = [f"{shares[i + 1]:.0%} of starts end at {place(minima[i].tolist())}" for i in largest]
     return still, ", ".join([*parts, f"and {shares[0]:.0%} at no minimum"]) if parts else ""
 
 

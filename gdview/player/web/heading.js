@@ -1,4 +1,4 @@
-/** @import {Edit, Scenery, Track} from "./scene.js" */
+/** @import {Player} from "./player.js" @import {Scenery, Track} from "./scene.js" */
 import { element, letter, write } from "./dom.js";
 import { marked } from "./terms.js";
 
@@ -12,10 +12,10 @@ export class Heading {
 
   /**
    * @param {number} track
-   * @param {Edit | null} edit
-   * @param {() => void} onSelect
+   * @param {Player} player
    */
-  constructor(track, edit, onSelect) {
+  constructor(track, player) {
+    const { edit } = player;
     this.track = track;
     const name = letter(track);
     this.field = element("input", { "aria-label": `Rate ${name}`, spellcheck: "false", autocomplete: "off" });
@@ -25,7 +25,7 @@ export class Heading {
       this.#rate = ""; // whatever Python answers now replaces what was typed
       edit?.({ [`rates.${track}`]: this.field.value });
     };
-    this.field.onfocus = onSelect;
+    this.field.onfocus = () => player.focus(track);
     this.node = element(
       "header",
       { class: "gd-heading", style: `--accent: var(--${name.toLowerCase()})` },
@@ -34,7 +34,7 @@ export class Heading {
       element("label", {}, element("span", {}, "rate"), this.field),
       element("p", {}, this.#verdict, this.#reason, this.#note),
     );
-    this.node.onclick = onSelect;
+    this.node.onclick = ({ target }) => target !== this.field && player.pick(track);
   }
 
   /**
@@ -45,7 +45,8 @@ export class Heading {
     write(this.#title, track.name || track.heading || track.subject || `Rate ${track.rate}`);
     write(this.#verdict, track.name && track.heading && `${track.heading}. `);
     if (this.#reason.textContent !== track.reason) this.#reason.replaceChildren(...marked(track.reason, glossary));
-    write(this.#note, track.heading && note && ` ${note}`);
+    const notes = [track.earlier && `Rate ${track.earlier}.`, track.heading && note].filter(Boolean);
+    write(this.#note, notes.map((words) => ` ${words}`).join(""));
     // The mark stands before the verdict, wherever that is.
     for (const node of [this.#title, this.#verdict])
       node.dataset.status = (node === this.#verdict) === Boolean(track.name) ? track.status : "";

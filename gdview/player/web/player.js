@@ -2,7 +2,8 @@
 import { Camera } from "./camera.js";
 import { Clock } from "./clock.js";
 import { Dials } from "./dials.js";
-import { element } from "./dom.js";
+import { element, letter } from "./dom.js";
+import { Fork } from "./fork.js";
 import { press } from "./keys.js";
 import { Ladder } from "./ladder.js";
 import { Menu } from "./menu.js";
@@ -34,6 +35,8 @@ export class Player {
   #turning = 0;
   /** Whether the next motion is to play from the top, whatever Python says. */
   #replay = false;
+  /** Whether the next motion is to play on from where the clock is, so that a change of rate can be seen. */
+  #resume = false;
   more = element("button", { type: "button", class: "gd-more" }, "More below ↓");
   #lifetime = new AbortController();
   #resizes = new ResizeObserver(() => this.#queue());
@@ -64,8 +67,14 @@ export class Player {
         this.#setClock([track]);
         this.clock.seek(Infinity); // the whole path
       },
-      (column, rate) => edit?.({ [`rates.${column}`]: rate }),
-      (column) => this.stage.choose(column) && this.#queue(),
+      (column, { rate, beta }) => edit?.({ [`rates.${column}`]: rate, ...(beta && { [`beta.${column}`]: beta }) }),
+      (column) => this.pick(column),
+    );
+    this.fork = new Fork(
+      this.clock,
+      edit,
+      (column) => this.pick(column),
+      () => (this.#resume = true),
     );
     this.dials = new Dials(
       (track) => {
@@ -88,6 +97,7 @@ export class Player {
     this.menu = new Menu(this, command);
     const tools = [this.transport.speed, this.menu.node, this.presenter.node];
     const dock = element("div", { class: "gd-dock" }, this.transport.node, this.ladder.node, this.dials.node);
+    this.transport.node.append(this.fork.node);
     this.#node.append(
       this.stage.node,
       dock,
@@ -128,6 +138,29 @@ export class Player {
     });
   }
 
+  /**
+   * Select a run, for the sliders and the change of rate. A lesson that has the setting `selected` hears of it.
+   * @param {number} column
+   */
+  pick(column) {
+    const { selected } = this.switches.positions;
+    if (selected && selected !== letter(column)) this.switches.flip("selected", letter(column));
+    this.#select(column);
+  }
+
+  /** Where selecting is an edit, moving the focus to a rate is not enough. @param {number} column */
+  focus(column) {
+    if (!this.switches.positions.selected) this.#select(column);
+  }
+
+  /** @param {number} column */
+  #select(column) {
+    this.ladder.select(column);
+    this.fork.show(this.#tracks, column);
+    for (const { node, track } of this.stage.headings) node.classList.toggle("gd-selected", track === column);
+    if (this.stage.choose(column)) this.#queue();
+  }
+
   /** @param {LadderSpec | undefined} ladder nothing while it is on its way */
   setLadder(ladder) {
     this.ladder.setRungs(ladder);
@@ -149,14 +182,16 @@ export class Player {
    */
   #cue({ at, present, replays }, before) {
     const fresh = replays !== before?.replays || this.#replay;
-    const paused = this.#scenery?.paused;
-    this.#replay = false;
+    const [paused, resume] = [this.#scenery?.paused, this.#resume];
+    const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.#replay = this.#resume = false;
     if (fresh && before) this.#node.scrollIntoView({ block: "nearest" });
     if (at !== null && (fresh || at !== before?.at)) this.clock.seek(at);
     else if (present && !before?.present) this.clock.seek(0);
     else if (fresh && (paused === "always" || (paused === "at first" && !before))) this.clock.seek(0);
-    else if (fresh && matchMedia("(prefers-reduced-motion: reduce)").matches) this.clock.seek(before ? Infinity : 0);
+    else if (fresh && isCalm) this.clock.seek(before ? Infinity : 0);
     else if (fresh) this.clock.play(0);
+    else if (resume && !isCalm && !present) this.clock.play();
   }
 
   /** Make a change, bring the stills up to date, then draw: one change at a time, as plotly is asynchronous. */
@@ -189,6 +224,9 @@ export class Player {
     this.#announcer.tell(shown);
     if (this.#scenery) this.stage.setTracks(shown, this.#scenery);
     this.ladder.show(tracks);
+    const { selected } = this.switches.positions;
+    const named = tracks.findIndex((_, i) => letter(i) === selected);
+    this.#select(selected ? (named < 0 ? tracks.length - 1 : named) : this.ladder.selected);
     this.dials.show(tracks[0]);
   }
 
@@ -222,6 +260,7 @@ export class Player {
     for (const panel of this.stage.panels) panel.draw(this.#shown, time, this.switches.positions, this.theme);
     for (const board of this.stage.boards) board.draw(this.#shown, time);
     this.transport.draw(this.#scenery.clock);
+    this.fork.draw();
     this.#describe(this.#scenery.clock);
     this.menu.onFrame?.();
     this.#node.dataset.live = String(Boolean(this.#motion?.live));

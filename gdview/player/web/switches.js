@@ -32,6 +32,17 @@ export class Switches {
     this.#show({ ...positions, ...this.#flipped });
   }
 
+  /**
+   * @param {string} key
+   * @param {string} value
+   */
+  flip(key, value) {
+    this.#flipped[key] = value;
+    this.#show({ ...this.positions, [key]: value });
+    this.onFlip();
+    this.edit?.({ [key]: value });
+  }
+
   /** @param {Positions} positions */
   #show(positions) {
     this.positions = positions.view === "3d" && !hasWebGL() ? { ...positions, view: "contours" } : positions;
@@ -50,12 +61,7 @@ export class Switches {
       const ready = (/** @type {string} */ value) => this.edit || !computed.includes(value) || value === positions[key];
       const usable = Object.entries(options).filter(([value]) => ready(value));
       if (usable.length < 2) continue;
-      const row = segments(name, Object.fromEntries(usable), (value) => {
-        this.#flipped[key] = value;
-        this.#show({ ...this.positions, [key]: value });
-        this.onFlip();
-        this.edit?.({ [key]: value });
-      });
+      const row = segments(name, Object.fromEntries(usable), (value) => this.flip(key, value));
       const solid = row.buttons.find((button) => button.value === "3d");
       if (solid && !hasWebGL()) Object.assign(solid, { disabled: true, title: "3D needs WebGL" });
       this.#rows.set(key, row);
