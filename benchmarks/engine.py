@@ -46,7 +46,7 @@ def plain_race(optimizer: Optimizer, rate: float, steps: int) -> Array:
 
 def race() -> None:
     valley, rates = Formula("0.1x^2 + 2y^2"), np.geomspace(1e-3, 0.3, 50)
-    racers = [kind() for kind in OPTIMIZERS.values()]
+    racers = [kind() for kind in list(OPTIMIZERS.values())[:7]]
     ours = milliseconds(lambda: [sweep(valley, [-5, -2], rates, 500, optimizer=racer) for racer in racers])
     plain = milliseconds(lambda: [plain_race(racer, rate, 500) for racer in racers for rate in rates], 2)
     row("7 optimizers x 50 rates x 500 steps, without verdicts", ours, plain, "ms", "20x")

@@ -15,7 +15,8 @@ from benchmarks.report import cells, row, table
 from benchmarks.rig import PLAYER, Server
 from gdcore.optimizers import OPTIMIZERS
 
-SEVEN = f"/optimizers?racers={','.join(OPTIMIZERS)}"
+RACERS = ",".join(list(OPTIMIZERS)[:7])
+SEVEN = f"/optimizers?racers={RACERS}"
 MANY_ROWS = "data=synthetic&size=4420"
 #: Each page's link and steps as it opens, then with ten times the rows and the steps.
 SIZES = [
@@ -87,7 +88,7 @@ def every_page(browser: Browser, server: Server) -> None:
         change, _ = timing.setting_change(browser, app, steps)
         memory = psutil.Process(server.pid).memory_info().rss / 1e6
         cells(
-            f"`{path.rstrip('?').replace(','.join(OPTIMIZERS), '(all seven)')}`",
+            f"`{path.rstrip('?').replace(RACERS, '(all seven)')}`",
             f"{steps:,}",
             first,
             frames,

@@ -108,6 +108,9 @@ class LeastSquares(LinearModel):
         gradient: Array = errors.dot(design) * (2 * self.factor / len(rows))
         return gradient + self._penalty * params if self.l2 else gradient
 
+    def hessian_at(self, params: Array, rows: Indices | None = None) -> Array:
+        return np.tile(self.hessian if rows is None else self.batch_hessian(rows), (len(params), 1, 1))
+
     def batch_hessian(self, rows: Indices) -> Array:
         """(d, d). Without a penalty, one row's is singular."""
         design = self._design_of(rows)

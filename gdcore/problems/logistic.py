@@ -51,9 +51,11 @@ class Logistic(LinearModel):
 
     def hessian(self, params: ArrayLike) -> Array:
         """(..., d) -> (..., d, d)."""
-        return in_pieces(
-            lambda p: _hessian(p, self._signed, self._penalty), self.checked(params), self._signed.size
-        )
+        return self.hessian_at(self.checked(params))
+
+    def hessian_at(self, params: Array, rows: Indices | None = None) -> Array:
+        signed = self._signed if rows is None else self._signed[:, rows]
+        return in_pieces(lambda p: _hessian(p, signed, self._penalty), params, signed.size)
 
     def probability(self, params: ArrayLike, x: ArrayLike) -> Array:
         """Parameters (..., d) and x, (m,) or (m, features) -> the positive class's probability (..., m)."""

@@ -173,6 +173,10 @@ class Track:
     name: str = ""
     subject: str = ""  # what it is, to stand in for a heading that the presenter is keeping back
     status: str = ""  # "good", "poor" or "failed": the mark before its heading
+    beta: str = ""  # if a slider can change it
+    ladder: str = ""  # which of `Ladder.own` its sliders use; if empty, the common one
+    #: If its rate can be changed mid-run, what the rate was before any such change, in words.
+    earlier: str | None = None
 
     @lazy
     def nbytes(self) -> int:
@@ -194,6 +198,9 @@ class Dials:
 class Ladder(Parcel):
     tracks: Sequence[Track]
     dials: Dials | None = None
+    #: For tracks that differ in more than their rate, by `Track.ladder`: a ladder for each beta, or just one.
+    own: Mapping[str, Sequence["Ladder"]] = field(default_factory=dict)
+    beta: str = ""
 
     def sent(self) -> dict[str, object]:
         """Each channel as (frames, tracks, ...), so that more steps only add to its end. NaN follows an overflow."""
@@ -205,7 +212,8 @@ class Ladder(Parcel):
             for column, values in enumerate(each):
                 channels[name][: len(values), column] = values
         words = [(track.rate, track.kind, track.status, track.heading, track.reason) for track in self.tracks]
-        return {"words": words, "channels": channels, "rows": rows, "dials": self.dials}
+        others = {"dials": self.dials, "own": self.own, "beta": self.beta}
+        return {"words": words, "channels": channels, "rows": rows, **others}
 
 
 @dataclass(frozen=True)
@@ -215,6 +223,7 @@ class Lesson:
     runs: Sequence[Run]
     steps: int
     ladder: Callable[[], Ladder] | None = None  # called once the picture is on its way
+    offline_ladder: Callable[[], Ladder] | None = None  # if `ladder` leaves out what Python can be asked for
 
     @lazy
     def nbytes(self) -> int:

@@ -12,6 +12,7 @@ from gdcore import InputError
 from gdcore.numerals import exact
 from gdcore.optimizers import Optimizer
 from gdcore.schedules import Schedule
+from gdcore.searches import Search
 from gdcore.verdicts.remedies import Remedy
 from gdview.scene.records import LETTERS
 from gdview.settings.fields import Listed, RateOrBlank
@@ -226,7 +227,7 @@ def _spelt(value: object) -> str:
             return exact(value)
         case tuple() | list():
             return ",".join(map(_spelt, value))
-        case Optimizer() | Schedule():
+        case Optimizer() | Schedule() | Search() | None:
             return spell(value)
         case OwnData():
             return value.name

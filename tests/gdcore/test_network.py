@@ -163,7 +163,7 @@ def test_what_is_kept_changes_neither_a_verdict_nor_a_record():
     assert (few[0].details["gradient"] == whole[0].details["gradient"][[0, 7, 50, 100]]).all()
 
 
-@pytest.mark.parametrize("key", optimizers.OPTIMIZERS)
+@pytest.mark.parametrize("key", optimizers.FIRST_ORDER)
 def test_every_optimizer_trains_it(key):
     run = train(MOONS, CASES["healthy"], ["clip"], depth=3, optimizer=optimizers.OPTIMIZERS[key](), steps=30)
     assert run.losses[-1] < run.losses[0]

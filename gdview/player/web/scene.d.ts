@@ -111,6 +111,9 @@ export interface Track {
   reason: string;
   name: string;
   subject?: string;
+  beta: string;
+  ladder: string;
+  earlier: string | null;
   channels: Record<string, Numbers>;
 }
 
@@ -129,6 +132,8 @@ export interface Ladder {
   channels: Record<string, Numbers>;
   rows: number[];
   dials: Dials | null;
+  own: Record<string, Ladder[]>;
+  beta: string;
 }
 
 export interface Motion {

@@ -140,7 +140,7 @@ export class Stage {
     /** A lone card's lesser panels stand beside it, with the shared ones. @type {HTMLElement[]} */
     const beside = [];
     const nodes = cards.map(({ tracks, panels, boards }) => {
-      const headings = tracks.map((track) => new Heading(track, player.edit, () => player.ladder.select(track)));
+      const headings = tracks.map((track) => new Heading(track, player));
       const shown = panels.map((spec) => add(spec, tracks[0]));
       const lesser = shown.filter((_, i) => !panels[i].main);
       this.headings.push(...headings);
@@ -155,7 +155,7 @@ export class Stage {
       );
     });
     const tabs = Object.fromEntries(cards.length > 1 ? cards.map((_, i) => [i, letter(i)]) : []);
-    this.#tabs = segments("Run to show", tabs, (index) => player.ladder.select(Number(index)));
+    this.#tabs = segments("Run to show", tabs, (index) => player.pick(Number(index)));
     this.#tabs.node.classList.add("gd-tabs");
     this.#cards.replaceChildren(...nodes);
     const legend = element("div", { class: "gd-legend" }, this.#caption, player.more);

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdcore import Formula, LeastSquares, Logistic, check, descend
-from gdcore.optimizers import OPTIMIZERS
+from gdcore.optimizers import FIRST_ORDER
 from gdcore.schedules import Cosine
 
 CASES = 3 * int(os.environ.get("GDLAB_EXAMPLES", "80"))
@@ -119,7 +119,7 @@ def test_no_optimizers_run_is_accused_however_it_is_recorded():
     ]
     for seed in range(CASES // 4):
         random = np.random.default_rng(seed)
-        problem, kind = problems[seed % 3], list(OPTIMIZERS.values())[seed % len(OPTIMIZERS)]
+        problem, kind = problems[seed % 3], list(FIRST_ORDER.values())[seed % len(FIRST_ORDER)]
         options = {"optimizer": kind(), "schedule": Cosine() if seed % 5 == 0 else None}
         rate, rows = random.choice([0.01, 0.3]), slice(random.integers(2), None, random.choice([1, 10]))
         run = descend(problem, random.normal(size=problem.size), rate, 40, **options)

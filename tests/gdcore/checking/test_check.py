@@ -160,7 +160,7 @@ def test_losses_may_run_behind_or_be_halved_but_must_belong(loop):
 @pytest.mark.parametrize(
     "options",
     [
-        *({"optimizer": kind()} for kind in optimizers.OPTIMIZERS.values()),
+        *({"optimizer": kind()} for kind in optimizers.FIRST_ORDER.values()),
         {"schedule": schedules.Cosine()},
         {"clip": 50},
         {"batch_size": 2, "seed": 3},

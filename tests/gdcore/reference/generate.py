@@ -39,6 +39,7 @@ OPTIMIZERS = {
     "rmsprop": optim.RMSprop,
     "adam": optim.Adam,
     "adamw": optim.AdamW,
+    "adadelta": optim.Adadelta,
 }
 SCHEDULES = {
     "constant": lambda optimizer: lr_scheduler.LambdaLR(optimizer, lambda t: 1),
