@@ -1,7 +1,7 @@
 from gdcore.data.patterns import INPUTS
 from gdview import ui
 from gdview.lessons import network
-from gdview.lessons.methods import OPTIMIZER_TITLES
+from gdview.lessons.methods import RACER_TITLES
 from gdview.lessons.network.settings import ACTIVATION_TITLES, DATA_SETS, MOST_LAYERS, NetworkSettings
 
 READING = {
@@ -79,12 +79,15 @@ def show(here: ui.Visit[NetworkSettings]) -> None:
             if settings.chosen.source.data != "own":
                 ui.number(here, "noise", step=10)
             ui.number(here, "test", step=10)
-            ui.number(here, "batch", step=5)
+            if settings.chosen.optimizer.uses_curvature:
+                ui.text("This optimizer reads all the training rows at every step.", "small")
+            else:
+                ui.number(here, "batch", step=5)
             if settings.chosen.source.task().regression:
                 ui.loss(here)
             ui.number(here, "l1", step=0.001)
             ui.number(here, "l2", step=0.001)
-            ui.kind_and_recipe(here, "optimizer", OPTIMIZER_TITLES)
+            ui.kind_and_recipe(here, "optimizer", RACER_TITLES)
             ui.number(here, "seed")
             ui.suggestions(here)
 

@@ -84,6 +84,16 @@ class NetworkFacts(RunFacts):
         return bool(has_crossed and first < 1 - AT_THE_LIMIT < late < 1 + AT_THE_LIMIT)
 
     @lazy
+    def least_curvature(self) -> float:
+        """At the start. Newton's step leads to a minimum only where this is above 0."""
+        hessian = self.problem.hessian_at(self.path[:1])
+        return float(np.linalg.eigvalsh(hessian).min()) if np.isfinite(hessian).all() else np.nan
+
+    @property
+    def misleads_newton(self) -> bool:
+        return self.method.optimizer.needs_hessian and not self.learning and self.least_curvature < -FLAT
+
+    @lazy
     def least_linear_loss(self) -> float:
         """The lowest that any weighted sum of its inputs can reach."""
         x, y = self.problem.x, self.problem.y

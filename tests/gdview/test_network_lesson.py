@@ -79,6 +79,7 @@ def test_l1_empties_weights_that_l2_only_shrinks(lesson):
         ("layers=1&rates=0.5&steps=2500&batch=250", "levelled_off", "layers"),
         ("l1=0.1", "decayed_away", "l1"),
         ("layers=6,6,6,6&activation=sigmoid", "vanishing_gradient", "activation"),
+        ("optimizer=newton&steps=40", "not_convex", "optimizer"),
         ("data=hills&rates=5", "thrown_about", "rates"),
     ],
 )
@@ -162,9 +163,9 @@ def test_a_view_is_worked_out_only_when_it_is_asked_for(lesson):
 
 
 @pytest.mark.parametrize("name", OPTIMIZERS)
-def test_every_optimizer_learns_the_circle_as_soon_as_it_is_chosen(link, name):
+def test_every_optimizer_but_newton_learns_the_circle_as_soon_as_it_is_chosen(link, name):
     (run,) = network.train(link(NetworkSettings).edited({"optimizer": name})).runs
-    assert run.verdict.cause == "healthy"
+    assert run.verdict.cause == ("not_convex" if name == "newton" else "healthy")
 
 
 def test_a_typed_rate_and_the_chosen_network_outlast_other_views(visit):

@@ -81,7 +81,9 @@ def _trained(training: Training, rates: tuple[float, ...], step: int) -> tuple[R
     start = network.initial(ACTIVATIONS[network.activation].suits, seed)
     spread = np.linspace(0, 1, FRAMES[training.source.task().coordinates]) ** 1.5 * training.steps
     keep = np.union1d(spread.round(), [1, step, step + 1])
-    options: dict[str, Any] = {"optimizer": training.optimizer, "batch_size": training.batch, "seed": seed}
+    options: dict[str, Any] = {"optimizer": training.optimizer, "seed": seed}
+    if not training.optimizer.uses_curvature:  # a curvature measured on one batch is of no use on the next
+        options["batch_size"] = training.batch
     return tuple(sweep(network, start, rates, training.steps, keep=keep, **options))
 
 

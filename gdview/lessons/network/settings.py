@@ -14,6 +14,7 @@ from gdcore.data.patterns import INPUTS
 from gdcore.optimizers import Plain
 from gdcore.problems.layers import ACTIVATIONS
 from gdcore.problems.rows import checked_rows
+from gdcore.verdicts.changes import ROOMY
 from gdcore.verdicts.remedies import Remedy
 from gdview.settings.cache import cached
 from gdview.settings.fields import Listed, Seed, one_of, within
@@ -35,6 +36,8 @@ MOST_LAYERS, MOST_IN_A_LAYER, MOST_UNITS = 6, 16, 48
 #: Every row is drawn, so a larger table is learnt from a sample, and the page says so.
 MOST_ROWS = 1000
 MOST_STEPS = 30_000
+#: Newton and BFGS read every row at each step, and need far fewer steps.
+USUAL_STEPS, FEW_STEPS = 3000, 100
 #: The per cent of rows that are held back for testing, where it is not a half.
 USUAL_TEST = {"chebyshev": 0, "own": 20}
 #: Small, good and large rates for the opening example. Links without rates rely on these, so they are not searched for.
@@ -147,7 +150,7 @@ class Training(Record):
     model: Model
     optimizer: OptimizerRecipe = Field(Plain(), title="Optimizer", description=f"one {OPTIMIZER_RULE}")
     batch: Annotated[int, within(1, MOST_ROWS, "Batch size")] = 10
-    steps: Annotated[int, within(1, MOST_STEPS, "Steps")] = 3000
+    steps: Annotated[int, within(1, MOST_STEPS, "Steps")] = USUAL_STEPS
 
     @cached
     def network(self) -> Network:
@@ -203,6 +206,10 @@ class NetworkSettings(Settings):
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
         if changes.keys() & {"data", "own"}:
             changes = self._for_other_data(changes) | changes
+        if "optimizer" in changes:
+            uses_curvature = Training.of(changes)[0].optimizer.uses_curvature
+            if uses_curvature != self.chosen.optimizer.uses_curvature:
+                changes = {"steps": FEW_STEPS if uses_curvature else USUAL_STEPS} | changes
         if "test" in changes:  # which changes the training rows
             changes["row"] = 1
         if "near" in changes:  # a click on the picture
@@ -236,16 +243,16 @@ class NetworkSettings(Settings):
 
     def changeable(self, track: int) -> set[str]:
         model = self.chosen.model
+        has_room = sum(max(units, ROOMY) for units in model.widths) <= MOST_UNITS
         return (
-            {"rate", "steps", "activation"}
+            {"rate", "steps", "activation", "bfgs"}
             | ({"decay"} if model.l1 or model.l2 else set())
-            | (set() if self.switches.view == "point" else {"units"})
+            | ({"units"} if has_room and self.switches.view != "point" else set())
         )
 
     def edit_for(self, remedy: Remedy, track: int) -> dict[str, object]:
+        edit = {name: remedy.changes.get(name, getattr(self.chosen, name)) for name in ("optimizer", "steps")}
         if network := remedy.changes.get("problem"):
-            layers = {} if self.switches.view == "point" else {"layers": network.widths}
-            optimizer = remedy.changes.get("optimizer", self.chosen.optimizer)
-            model = {"activation": network.activation, "l1": network.l1, "l2": network.decay}
-            return {"optimizer": optimizer, **model, **layers}
-        return super().edit_for(remedy, track)
+            edit |= {"activation": network.activation, "l1": network.l1, "l2": network.decay}
+            edit |= {} if self.switches.view == "point" else {"layers": network.widths}
+        return edit
