@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import classroom, engine, heavy_class, interfaces, notebook, pages, rig, static_site
+from benchmarks import classroom, engine, heavy_class, interfaces, network, notebook, pages, rig, static_site
 
 PARTS = ["engine", "interfaces", "notebook", "first", "pages", "actions", "site", "class", "heavy"]
 
@@ -22,6 +22,7 @@ command = [sys.executable, "-m", "streamlit", "run", app.name, "--server.port={p
 
 if "engine" in args.only:
     engine.measure()
+    network.measure()
 if "interfaces" in args.only:
     interfaces.measure()
 if "notebook" in args.only:

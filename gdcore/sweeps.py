@@ -86,7 +86,8 @@ class Sweep:
         elif method.optimizer.uses_curvature:
             matrix = 10 * size**2
         fetching = more * size * (10 + (method.batch_size or 0))
-        return self.problem.effort(runs * (1 + more)) + runs * (fetching + matrix)
+        rows = method.batch_size or self.problem.rows
+        return self.problem.batch_effort(runs * (1 + more), rows) + runs * (fetching + matrix)
 
     def evaluations(self, steps: Any, trials: Any) -> tuple[Any, Any]:
         """The gradients and the losses that so many steps take, with so many trials of a line search among them.

@@ -77,6 +77,10 @@ class Problem(ABC):
         """Roughly the nanoseconds that a gradient of so many runs takes, if `size` does not bound it."""
         return 0
 
+    def batch_effort(self, runs: int, rows: int) -> int:
+        """The same, for a batch of so many rows."""
+        return self.effort(runs)
+
     def affordable(self, points: int) -> int:
         """At how many of a grid's points there is time to work out the loss."""
         return min(points, int(points * 1e9 * GRID_SECONDS / max(self.effort(points), 1)))

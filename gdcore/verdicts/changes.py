@@ -7,7 +7,7 @@ import numpy as np
 
 from gdcore.arrays import norm
 from gdcore.numerals import rounded
-from gdcore.optimizers import AdamW, Momentum, Optimizer
+from gdcore.optimizers import BFGS, Adam, AdamW, Momentum, Optimizer
 from gdcore.problems.layers import ACTIVATIONS
 from gdcore.problems.linear_model import LinearModel
 from gdcore.problems.logistic import Logistic
@@ -19,6 +19,8 @@ from gdcore.sweeps import Sweep
 from gdcore.verdicts.facts import RunFacts
 
 Arguments: TypeAlias = dict[str, Any]
+#: The units that a narrow layer is widened to.
+ROOMY = 8
 
 
 def ways_to(change: str, run: Sweep, facts: RunFacts) -> list[Arguments]:
@@ -52,17 +54,24 @@ def ways_to(change: str, run: Sweep, facts: RunFacts) -> list[Arguments]:
             return [{"start": problem.initial(ACTIVATIONS[problem.activation].suits, method.seed)}]
         case "batch_norm", Network(batch_norm=False):
             return [dict(zip(("problem", "start"), problem.with_batch_norm(start), strict=True))]
-        case "decay", Network() if problem.decay:
-            return [
-                {
-                    "problem": Network(
-                        problem.x, problem.y, problem.depth, problem.activation, problem.batch_norm
-                    )
-                }
-            ]
+        case "decay", Network() if problem.decay or problem.l1:
+            return [{"problem": problem.changed(decay=0, l1=0)}]
+        case "bfgs", _:
+            return [{"optimizer": BFGS(), "batch_size": None}]
+        case "activation", Network() if problem.depth and problem.activation != "tanh":
+            return [_afresh(problem.changed(activation="tanh"), method.seed)]
+        case "units", Network() if min(problem.widths, default=0) < ROOMY:
+            wider = [max(units, ROOMY) for units in problem.widths or (0,)]
+            could_be_adam = not (isinstance(method.optimizer, Adam) or method.optimizer.uses_curvature)
+            roomier = _afresh(problem.changed(depth=wider), method.seed)
+            return [roomier, roomier | {"optimizer": Adam()}][: 1 + could_be_adam]
         case "decay", _ if isinstance(method.optimizer, AdamW):
             return [{"optimizer": replace(method.optimizer, weight_decay=0)}]
     return []
+
+
+def _afresh(network: Network, seed: int) -> Arguments:
+    return {"problem": network, "start": network.initial(ACTIVATIONS[network.activation].suits, seed)}
 
 
 def _momentum(optimizer: Optimizer, swings: bool) -> list[Arguments]:

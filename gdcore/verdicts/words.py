@@ -20,7 +20,7 @@ from gdcore.verdicts.facts import RunFacts
 ARRIVES = "Reaches {the_minimum} at step {arrived}."
 STAYS = f"It then stays within {TOLERANCE:.1%} of its starting distance from there."
 JUMPS = "It jumps back and forth {pattern}, by up to {longest_step}."
-SCORE = "It ends {accuracy:%} right. The loss goes from {first_loss} to {last_loss}."
+SCORE = "{score} {the_loss} goes from {first_loss} to {last_loss}."
 SIGNAL = "At first the layers multiply the gradient by {gain:2}. {ending}."
 
 #: For each cause, a heading and one short line of numbers.
@@ -81,6 +81,13 @@ HEADLINES = {
     "healthy": ("Healthy", SCORE),
     "recovered": ("Recovered", SCORE),
     "slow_to_learn": ("Slow to learn", SCORE),
+    "levelled_off": ("Levelled off", SCORE),
+    "not_convex": ("Newton is misled", SCORE),
+    "too_simple": ("Too simple", SCORE),
+    "edge_of_stability": (
+        "On the edge",
+        "The curvature climbs from {first_curvature:2} to about {late_curvature:2}, and this rate’s limit is {curvature_limit:2}.",
+    ),
     "exploding_gradient": ("Exploding", SIGNAL),
     "vanishing_gradient": ("Vanishing", SIGNAL),
     "decayed_away": (
@@ -128,12 +135,16 @@ EXPLANATIONS = {
     "unscaled": f"x is not standardised. That makes {VALLEY}",
     "correlated": f"The columns are correlated, {{closest_pair}} most of all. That makes {VALLEY}",
     "narrow_valley": f"This is {VALLEY}",
-    "healthy": PRODUCT,
+    "healthy": "{product}",
     "recovered": f"{PRODUCT} It learns in spite of that.",
-    "slow_to_learn": f"{PRODUCT} So the layers are not to blame.",
+    "slow_to_learn": "{product} So the gradient neither vanishes nor explodes.",
+    "levelled_off": "The loss has almost stopped falling. A small rate, noise, a penalty or too few units can each do that.",
+    "edge_of_stability": "{loss_change}, by fits and starts: past the limit, its steps overshoot until they reach flatter ground.",
+    "not_convex": "At the start the loss curves downwards in some directions, with a curvature as low as {least_curvature:2}. Newton's step then aims for a saddle, and not a minimum.",
+    "too_simple": "Its output is only a weighted sum of its inputs, and no such sum has a loss below {least_linear_loss}.",
     "exploding_gradient": f"{PRODUCT} The rate plays no part in that. By the end the product is {{last_gain:2}}.",
     "vanishing_gradient": f"{PRODUCT} So almost none reaches the first layers.",
-    "thrown_about": f"{{overflow}}{PRODUCT} That is no explosion, so the steps are to blame.",
+    "thrown_about": "{overflow}{product} The gradient does not explode, so the steps are to blame.",
 }
 
 #: How a remedy opens, for each change. These are filled from the facts of the better run.
@@ -148,7 +159,10 @@ CHANGES = {
     "penalty": "With an L2 penalty of {problem.l2}",
     "weights": "With {scheme} initial weights",
     "batch_norm": "With batch normalisation",
-    "decay": "Without weight decay",
+    "decay": "Without a penalty on the weights",
+    "bfgs": "With BFGS",
+    "activation": "With {problem.activation} units",
+    "units": "With {adam}{widths}",
 }
 NOTHING_HELPED = "No change that was tried clearly helps."
 OVER_BUDGET = "No remedy was found, but this run is too long for every change to be tried."
@@ -252,6 +266,13 @@ def _growth(run: RunFacts) -> str:
     return each if run.method.optimizer.is_plain else "It swings across the minimum, wider and wider."
 
 
+def _score(run: Any) -> str:
+    if not run.problem.regression:
+        return f"It ends {run.accuracy:.0%} right."
+    explained = math.floor(100 * max(1 - run.share_of_guessing, 0))
+    return f"It explains {explained}% of y’s variance."
+
+
 PHRASES: dict[str, Callable[[Any], Any]] = {
     "progress": _progress,
     "loss_change": _loss_change,
@@ -272,7 +293,15 @@ PHRASES: dict[str, Callable[[Any], Any]] = {
     "exact_limit": lambda run: brief(run.limit, 6),
     "stable_rates": lambda run: _filled("Any rate below {limit} is stable." * run.limit_is_exact, run),
     "overflow": lambda run: f"The numbers overflowed after step {run.last_step:,}. " * run.cut_short,
-    "ending": lambda run: "Then it overflows" if run.cut_short else f"It ends {run.accuracy:.0%} right",
+    "ending": lambda run: "Then it overflows" if run.cut_short else _score(run).rstrip("."),
+    "score": _score,
+    "adam": lambda run: "Adam on " * (type(run.method.optimizer).__name__ == "Adam"),
+    "first_curvature": lambda run: run.curvatures[0],
+    "the_loss": lambda run: (
+        "With the penalty, the loss" if run.problem.decay or run.problem.l1 else "The loss"
+    ),
+    "product": lambda run: _filled(PRODUCT, run) if run.problem.depth else "It has no hidden layers.",
+    "widths": lambda run: f"{' + '.join(map(str, run.problem.widths))} hidden units",
     "ties": lambda run: (
         f", but for {counted(rows, 'row')} on it" if (rows := len(run.problem.overlap)) else ""
     ),

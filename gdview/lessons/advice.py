@@ -20,7 +20,7 @@ def offer(settings: Settings, run: Run, track: int) -> Offer:
     allowed, most = frozenset(settings.changeable(track)), settings.most(track)
 
     def search() -> Offer:
-        remedy, text = run.verdict.advice(allowed, most, EFFORT)
+        remedy, text = run.verdict.advice(allowed, most, settings.patience * EFFORT)
         if not remedy:
             return Offer(text, None)
         # The rate is always given, or a suggested one would follow the other change and spoil it.

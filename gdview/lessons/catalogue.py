@@ -3,9 +3,23 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from gdview.lessons import batches, classify, debug, depth, features, hill, line, race, rates, scaling, start
+from gdview.lessons import (
+    batches,
+    classify,
+    debug,
+    depth,
+    features,
+    hill,
+    line,
+    network,
+    race,
+    rates,
+    scaling,
+    start,
+)
 from gdview.lessons.classify.settings import ClassifySettings
 from gdview.lessons.features.settings import FeatureSettings
+from gdview.lessons.network.settings import NetworkSettings
 from gdview.lessons.race.settings import RaceSettings
 from gdview.scene.records import Lesson
 from gdview.settings.records import Settings
@@ -15,7 +29,7 @@ class Entry(NamedTuple):
     title: str
     settings: type[Settings]
     build: Callable[[Any], Lesson]
-    #: "line", "features" or "classes", if it takes a table. Pages of one kind share their choice of data.
+    #: "line", "features", "classes" or "network", if it takes a table. Pages of one kind share their choice of data.
     data_kind: str = ""
     section: str = ""  # of the menu
 
@@ -32,6 +46,7 @@ LESSONS = {
     "batches": Entry("Batches", batches.BatchSettings, batches.compare_batches, "line", FURTHER),
     "optimizers": Entry("Optimizers", RaceSettings, race.race, "line", FURTHER),
     "classify": Entry("Classifying", ClassifySettings, classify.classify, "classes", FURTHER),
+    "network": Entry("Networks", NetworkSettings, network.train, "network", FURTHER),
     "depth": Entry("Depth", depth.DepthSettings, depth.train, section=FURTHER),
     "debug": Entry("Debugging", debug.DebugSettings, debug.debug, "line", PRACTICE),
 }

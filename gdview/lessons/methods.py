@@ -103,7 +103,7 @@ ABOUT = {
 }
 
 RACER_TITLES = {name: each.title for name, each in ABOUT.items()}
-#: Those that a network can afford.
+#: Those that a deep network can afford.
 OPTIMIZER_TITLES = {name: ABOUT[name].title for name in FIRST_ORDER}
 SEARCH_TITLES = {"none": "None", "backtracking": "Backtracking", "exact": "Exact"}
 SEARCHES = (

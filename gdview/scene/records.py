@@ -72,12 +72,15 @@ class Mark:
     not; `stems` drop from each to the straight line `to`, and `squares` stand on those; `fog` hides all that is not
     near the first; `trace` joins those that the point `to` has passed.
     `sides` tints what lies to the right of a line as class 0, and to its left as class 1.
-    `shade` takes one channel, a square grid of bytes from the bottom left: 0 is class 0 and 255 is class 1.
+    `note` writes its label on a point.
+    `shade` takes one channel, a square grid of bytes from shading.py, and `edge` outlines where that changes sign.
+    `graph` takes its nodes' x and y, each link's first node, last node and signed strength (a byte), and then channels
+    of bytes (frames, nodes, rows, columns) for the nodes' pictures. The lines of its label name the first nodes.
     """
 
     kind: Literal[
         "trail", "curve", "ghost", "line", "dashes", "arrow", "dots", "lit", "star", "stems", "fog", "shade",
-        "sides", "squares", "trace", "grips",
+        "sides", "squares", "trace", "grips", "edge", "graph", "note",
     ]  # fmt: skip
     at: Sequence[Channel]
     track: int = 0

@@ -77,6 +77,8 @@ class Record(BaseModel):
 class Settings(Record):
     #: The query that the bare path opens. A new opening example goes here, so that each key keeps its default.
     opening: ClassVar[str] = ""
+    #: How many times the usual work a search for a remedy may take.
+    patience: ClassVar[int] = 1
 
     rates: Annotated[tuple[RateOrBlank, ...], Listed] = Field(
         (),
@@ -101,6 +103,10 @@ class Settings(Record):
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
         """An edit together with whatever must change along with it."""
         return changes
+
+    def replays_after(self, old: Self) -> bool:
+        """Whether the player starts again after an edit from these settings. If not, its clock stays where it is."""
+        return False
 
     def changeable(self, track: int) -> set[str]:
         """The sorts of remedy that the page can apply to this run."""

@@ -51,7 +51,8 @@ def own_data(visit: Visit[Any]) -> None:
     """The columns of the visitor's table, if it is in use, and the way to bring one."""
     origin = Draft.kept(visit.tab, visit.own_name) if visit.settings.is_private else None
     if origin:
-        if origin.classes or origin.several:  # choosing these takes more room, so it is left to the dialog
+        # Choosing these takes more room, so it is left to the dialog.
+        if origin.classes or origin.several or origin.either:
             text(f"{origin.y[:40]} from {counted(len(origin.x), 'column')}.", "small")
         else:
             options = dict(zip(origin.numeric, origin.numeric, strict=True))

@@ -20,6 +20,7 @@ EXAMPLES = {
     "line": {"x": ["1", "2", "3", "4"], "y": ["2", "4.1", "5.9", "8.2"]},
     "features": {"x1": ["1", "2", "3", "4"], "x2": ["0", "3", "1", "2"], "y": ["2", "7.1", "6.9", "10.2"]},
     "classes": {"hours": ["1", "2", "3", "4", "5"], "passed": ["no", "no", "yes", "no", "yes"]},
+    "network": {"x1": ["0", "0", "1", "1"], "x2": ["0", "1", "0", "1"], "differ": ["no", "yes", "yes", "no"]},
 }
 GUESSES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "separator": ("Separator", SEPARATORS),
@@ -114,7 +115,7 @@ def _open(visit: Visit[Any]) -> None:
         origin = Draft.kept(tab, visit.own_name) or Draft.for_kind(visit.data_kind)
         draft = origin.changed(pasted=draft.pasted or origin.pasted)
     elif other and not draft.source:
-        draft = other.changed(classes=draft.classes, several=draft.several, x=[], y="")
+        draft = other.changed(classes=draft.classes, several=draft.several, either=draft.either, x=[], y="")
     draft.changed(cells=None).keep(tab, visit.data_kind)
     tab.dialog_is_open = True
 
@@ -196,10 +197,8 @@ def _cells(visit: Visit[Any], read: Table | None) -> tuple[dict[str, list[str]],
         return {name: [row[index] for row in rows] for index, name in enumerate(read.names)}, read.rows
     if not (own := visit.settings.flat()["own"]):
         return EXAMPLES[visit.data_kind], 0
-    data, spell = (
-        own.dataset,
-        (lambda y: own.dataset.classes[int(y)]) if visit.data_kind == "classes" else exact,
-    )
+    data, is_class = own.dataset, _draft(visit).classes and set(own.dataset.y) <= {0, 1}
+    spell = (lambda y: data.classes[int(y)]) if is_class else exact
     cells = {
         name: list(map(exact, x[:MOST_TYPED_ROWS])) for name, x in zip(data.x_names, data.x.T, strict=True)
     }
@@ -222,6 +221,16 @@ def _understood(visit: Visit[Any], reading: Reading, read: Table) -> None:
     with group("row"):
         if len(read.sheets) > 1:
             _guess(visit, reading, "sheet", "Sheet", dict(zip(read.sheets, read.sheets, strict=True)))
+        if draft.either:
+            _field(
+                visit,
+                "choice",
+                "classes",
+                "Predict",
+                draft.classes,
+                _predicting,
+                options={True: "a class", False: "a number"},
+            )
         if draft.several:
             others = dict.fromkeys(
                 [*(name for name in read.numeric[:MOST_OPTIONS] if name != draft.y), *draft.x]
@@ -229,7 +238,7 @@ def _understood(visit: Visit[Any], reading: Reading, read: Table) -> None:
             column("x columns", draft.x, list(others), lambda old, names: with_x(old, *names))
         else:
             column("x column", x, read.numeric, lambda old, name: with_x(old, name, second))
-        if draft.classes:
+        if draft.classes or draft.either:
             column(
                 "Second x column",
                 second or NO_COLUMN,
@@ -252,6 +261,10 @@ def _understood(visit: Visit[Any], reading: Reading, read: Table) -> None:
             "folded", "Dropped rows" if selection.rows_dropped <= 100 else "The first 100 dropped rows"
         ):
             table(["Line", "Column", "Cell", "Why"], [list(map(str, row)) for row in selection.dropped])
+
+
+def _predicting(draft: Draft, _: object, classes: bool) -> Draft:
+    return draft.changed(classes=classes, x=[], y="", positive=None)
 
 
 def _corrections(visit: Visit[Any], reading: Reading) -> None:

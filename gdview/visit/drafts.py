@@ -32,6 +32,9 @@ class Draft(BaseModel):
 
     classes: bool = False  # whether y is to be a class, rather than a number
     several: bool = False  # whether x may be any number of columns
+    either: bool = (
+        False  # whether the visitor chooses between a class and a number, from one or two x columns
+    )
     source: str = ""
     form: Literal["file", "text", "cells"] = "file"
     hints: dict[str, Any] = {}
@@ -46,7 +49,11 @@ class Draft(BaseModel):
 
     @classmethod
     def for_kind(cls, data_kind: str) -> Self:
-        return cls(classes=data_kind == "classes", several=data_kind == "features")
+        return cls(
+            classes=data_kind in {"classes", "network"},
+            several=data_kind == "features",
+            either=data_kind == "network",
+        )
 
     @classmethod
     def kept(cls, tab: Tab, name: str) -> Self | None:
@@ -106,7 +113,8 @@ class Draft(BaseModel):
         if self.several:
             return table.default_features()
         x, y = table.default_classes() if self.classes else table.default_columns()
-        return [x], y
+        later = [name for name in table.numeric[table.numeric.index(x) + 1 :] if name != y]
+        return [x, *later[: self.either]], y
 
     def with_y(self, name: str) -> Self:
         """Of several features, the one that becomes y is no longer a feature."""

@@ -19,6 +19,7 @@ S = TypeVar("S", bound=Settings)
 CARRIED = {
     "line": ("data", "own", "table", "feature", "size", "noise", "outliers", "seed"),
     "features": ("data", "own", "table"),
+    "network": ("data", "own", "table"),
     "classes": ("data", "own", "table", "features"),
 }
 
@@ -101,6 +102,7 @@ class Visit(Generic[S]):
     def _edit(self, action: Callable[[Any], Mapping[str, object] | None] | Mapping[str, object]) -> None:
         changes: Mapping[str, object] = {}
         self._settle()
+        old = self.settings
         try:
             if not (changes := (action(self) if callable(action) else action) or {}):
                 return
@@ -110,7 +112,7 @@ class Visit(Generic[S]):
             return
         self.tab.kept.links[self.page] = self.tab.sound_link = self.settings.link()
         self._link_complaints = []
-        self.tab.kept.replays += isinstance(changes, Replayed)
+        self.tab.kept.replays += isinstance(changes, Replayed) or self.settings.replays_after(old)
         if action is not Visit.take_up_data:
             self.tab.is_edited = True
             if changes.keys() & CARRIED.get(self.data_kind, ()):

@@ -109,13 +109,19 @@ VALUES = {
     "gradient_noise": words(1e-9, 1, 1e12),
     "selected": words("B", "G"),
     "clip": words(1e-150, 0.1, 1e9, "true"),
-    "view": words("ends", "momentum", "contours"),
+    "view": words("ends", "momentum", "contours", "curvature", "point"),
     "inside": words("A", "C", "G"),
     "part": words(*range(1, 8)),
     "guess": words("never"),
     "clock": words("rows", "evaluations"),
     "seeds": words(2),
     "batch": words(2, 10_000),
+    "layers": words(0, 1, "2,3", "8,8,8,8,8,8"),
+    "inputs": words("square1", "x1,product,sine2"),
+    "activation": words("relu", "sigmoid", "linear"),
+    "compare": words("three"),
+    "test": words(0, 90),
+    "l1": words(1e-12, 1000),
     "depth": words(1, 2, 30),
     **dict.fromkeys(["range", "x_range", "y_range"], listed(NUMBERS, 2)),
     **dict.fromkeys(
@@ -146,7 +152,7 @@ def test_any_link_gives_a_picture_or_a_message(name, data, table):
     kind, build = LESSONS[name].settings, LESSONS[name].build
     known = {key: values for key, values in VALUES.items() if key in kind.link_fields()}
     query = data.draw(st.fixed_dictionaries({}, optional=known))
-    if name == "depth":  # whose default of 200 steps would take most of this file's time
+    if name in {"depth", "network"}:  # whose usual steps would take most of this file's time
         query.setdefault("steps", "17")
     if query.get("data") == "own":
         query["own"] = OwnData.of(
@@ -162,7 +168,7 @@ def test_any_link_gives_a_picture_or_a_message(name, data, table):
         offers = [
             advice.offer(chosen, run, track)
             for track, run in enumerate(lesson.runs)
-            if name != "depth" or lesson.steps < 20
+            if name not in {"depth", "network"} or lesson.steps < 20
         ]
         sentences = [f"{run.verdict.reason} {run.verdict.explanation}" for run in lesson.runs]
         sentences += [offer.text for offer in offers]
