@@ -114,9 +114,9 @@ class FitSwitches(Record):
 class Fit:
     """A line to fit, with all that needs a pass over the rows done once."""
 
-    def __init__(self, raw: Dataset, scaling: Scaling, half: bool) -> None:
+    def __init__(self, raw: Dataset, scaling: Scaling, half: bool, l2: float = 0) -> None:
         self.raw, self.scaling, self.data = raw, scaling, raw.scaled(scaling)
-        self.problem = self.data.least_squares(half)
+        self.problem = self.data.least_squares(half, l2)
         x, y = self.data.x[:, 0], self.data.y
         self.nbytes = 4 * x.nbytes + 50_000
         self.x_title = raw.x_names[0] + ("" if scaling == "raw" else f", {scaling}")

@@ -32,9 +32,7 @@ class Draft(BaseModel):
 
     classes: bool = False  # whether y is to be a class, rather than a number
     several: bool = False  # whether x may be any number of columns
-    either: bool = (
-        False  # whether the visitor chooses between a class and a number, from one or two x columns
-    )
+    either: bool = False  # whether the visitor says which y is to be, beside one or two x columns
     source: str = ""
     form: Literal["file", "text", "cells"] = "file"
     hints: dict[str, Any] = {}

@@ -11,6 +11,7 @@ import pytest
 from gdcore import Formula, Function, InputError, LeastSquares, Logistic, Network, check, descend, sweep
 from gdcore.problems import function
 from gdview import show
+from gdview.lessons.runs import lesson_of
 
 X = np.random.default_rng(0).normal(size=(30, 3))
 Y = X @ [1, -2, 3] + 1
@@ -125,3 +126,25 @@ def test_what_is_not_a_run_is_refused(given):
 def test_too_many_runs_are_refused():
     with pytest.raises(InputError, match="up to 7 runs"):
         show(sweep(BOWL, [0, 0], [0.1] * 8, 5))
+
+
+@pytest.mark.parametrize(
+    ("problem", "titles"),
+    [
+        (LeastSquares([[1, 1], [1, 2], [1, 4]], [3, 5, 9]), ["intercept b", "slope w"]),
+        (LeastSquares([[1, 0], [1, 2], [3, 4]], [3, 5, 9], intercept=False), ["w₁", "w₂"]),
+        (Logistic([[1, 1], [1, 2], [1, 4]], [0, 1, 0]), ["intercept b", "slope w"]),
+    ],
+)
+def test_axes_are_named_in_the_order_of_the_parameters(problem, titles):
+    stills = lesson_of([("", descend(problem, [0, 0], 0.01, 20))]).scenery.stills
+    assert [axis.title for axis in stills["surface 0"].axes[:2]] == titles
+
+
+def test_the_best_line_that_is_drawn_has_the_penalty_and_a_fit_through_the_origin_is_drawn():
+    # The variance of x is 1/4 and its covariance with y is 50, so w = 50 / (1/4 + l2/2).
+    run = descend(LeastSquares([1, 2], [300, 500], l2=0.5), [0, 0], 0.1, 20)
+    best = lesson_of([("", run)]).scenery.stills["data 0"].figure["data"][1]
+    assert np.diff(best["y"]) / np.diff(best["x"]) == pytest.approx(100)
+    run = descend(LeastSquares([1, 2], [2, 4], intercept=False), [0], 0.1, 99)
+    assert lesson_of([("", run)]).tracks[0].channels["fit"][-1] == pytest.approx([2, 4])

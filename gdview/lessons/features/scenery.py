@@ -133,7 +133,11 @@ def _curve(task: Task) -> tuple[Still, Array, Mark]:
 
 def _predictions(task: Task) -> tuple[Still, Array, Mark]:
     shown = task.data.sample(PREDICTED_ROWS)
-    return predictions.still(shown, len(task.data.y)), shown.x, Mark("lit", (shown.y, "fit"))
+    return (
+        predictions.still(shown, len(task.data.y)),
+        shown.x,
+        Mark("lit", (shown.y, "fit"), label="off the chart"),
+    )
 
 
 def _weights(task: Task, clock: Axis, usual: Array) -> Still:

@@ -35,17 +35,20 @@ def fit_of(problem: Problem, start: Array, y_name: str) -> FitPicture | None:
     names = getattr(problem, "names", unnamed)
     names = tuple(f"x{i + 1}" for i in range(features)) if names == unnamed and features > 1 else names
     data = Dataset(problem.x, problem.y, names, y_name)
+    is_usual = isinstance(problem, Network) or problem.adds_intercept
     if isinstance(problem, LeastSquares):
-        return _line(problem, data, start) if features == 1 else _predictions(data, problem.predict)
+        return (
+            _line(problem, data, start) if is_usual and features == 1 else _predictions(data, problem.predict)
+        )
     if isinstance(problem, Network) and problem.regression:
         return _predictions(data, problem.output)
-    if features > 2:
+    if features > 2 or not is_usual:
         return _predictions(data, problem.probability)
     return (_probabilities if features == 1 else _regions)(data, problem.probability)
 
 
 def _line(problem: LeastSquares, data: Dataset, start: Array) -> FitPicture:
-    picture = Picture(Fit(data, "raw", half=problem.factor < 1), start)
+    picture = Picture(Fit(data, "raw", half=problem.factor < 1, l2=problem.l2), start)
     return FitPicture(
         picture.stills(Axis.clock(1))["data"],
         lambda params: {"line": problem.predict(params, picture.fit.ends)},
@@ -85,7 +88,7 @@ def _regions(data: Dataset, probability: Callable[[Array, Array], Array]) -> Fit
 
 def _predictions(data: Dataset, predict: Callable[[Array, Array], Array]) -> FitPicture:
     shown = data.sample(PREDICTED_ROWS)
-    dots = partial(Mark, "lit", (shown.y, "fit"))
+    dots = partial(Mark, "lit", (shown.y, "fit"), label="off the chart")
     return FitPicture(
         predictions.still(shown, len(data.y)),
         lambda params: {"fit": predict(params, shown.x)},

@@ -11,6 +11,7 @@ from gdcore.problems.linear_model import LinearModel
 from gdcore.problems.symbols import symbols
 from gdview.lessons.runs import framing
 from gdview.scene import curve, figures
+from gdview.scene.bowl import TITLES
 from gdview.scene.records import LETTERS, Mark, Panel
 from gdview.scene.surface import WHOLE, Surface, grid_size
 
@@ -33,9 +34,8 @@ def ground_of(problem: Problem, runs: Sequence[Run]) -> "CurveGround | SurfaceGr
 
 
 def _titles(problem: Problem) -> list[str]:
-    if isinstance(problem, LinearModel):
-        return ["slope w", "intercept b"]
-    return [symbol.translate(SUBSCRIPTS) for symbol in symbols(problem)[:2]]
+    words = dict(zip("wb", TITLES, strict=True)) if isinstance(problem, LinearModel) else {}
+    return [words.get(symbol, symbol.translate(SUBSCRIPTS)) for symbol in symbols(problem)[:2]]
 
 
 def _least(runs: Sequence[Run], lowest_drawn: float) -> float:
@@ -81,7 +81,7 @@ class SurfaceGround:
         start = max(runs, key=lambda run: run.losses[0]).params[0]
         self.remarks: list[str] = []
         if isinstance(problem, LeastSquares) and problem.size == 2:
-            self.surface = Surface.of_line(problem, start)
+            self.surface = Surface.of_line(problem, start, titles=_titles(problem))
         else:
             self.surface = self._framed(problem, runs, start, points, minima)
         self.stills = {"surface": self.surface.solid, "contours": self.surface.contours}

@@ -142,8 +142,10 @@ export const MARKS = {
   },
 
   lit(pen, drawing, frame) {
-    const points = drawing.points(frame).filter(inside);
+    const all = drawing.points(frame);
+    const [points, gone] = [all.filter(inside), all.filter((point) => !inside(point))];
     pen.dots(points, Math.max(1.2, 4.2 - Math.log10(points.length + 1)), points.length > 100 ? 0.6 : 1);
+    if (drawing.mark.label && gone.length > points.length) pen.beacon(clamp(gone[0]), gone[0], drawing.label(frame));
   },
 
   stems(pen, drawing, frame) {
