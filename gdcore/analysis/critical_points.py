@@ -147,7 +147,10 @@ def shape(problem: Problem, points: Array, scale: Array, nearest: Array | float 
     any_rise, falls_both_ways = rises.any(axis=(0, 2)), (falls[0] & falls[1]).any(axis=1)
     cases = {
         # ln|x| rises on every side of 0, but has no value there to be a minimum.
-        "unknown": ~np.isfinite(centre) | (noise > 0.2 * typical + 1e-9 * np.abs(centre)),
+        # And at the end of the floats, overflow would pass for a rise.
+        "unknown": ~np.isfinite(centre)
+        | (furthest > 1e300)
+        | (noise > 0.2 * typical + 1e-9 * np.abs(centre)),
         "saddle": falls_both_ways & any_rise,
         "maximum": falls_both_ways,
         "plateau": falls.any(axis=(0, 2)),

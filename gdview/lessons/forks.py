@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeAlias
 import numpy as np
 from pydantic import Field, PlainValidator, TypeAdapter
 
-from gdcore import Run
+from gdcore import InputError, Run
 from gdcore.arrays import Array, Indices
 from gdcore.numerals import exact
 from gdcore.recording import record, thinned
@@ -54,10 +54,14 @@ class ForkingSettings(Settings):
         description=f"up to {MOST_CHANGES} of a letter, a step and the rate until then, such as C:20:1.02",
     )
 
+    @property
+    def longest_run(self) -> int:
+        return int(self.flat()["steps"])
+
     def earlier_rates(self, track: int) -> EarlierRates:
         """A change that the run is too short to reach is left out."""
         own = {each.step: each.rate for each in self.earlier or () if each.track == track}
-        return tuple(sorted(pair for pair in own.items() if pair[0] < self.flat()["steps"]))
+        return tuple(sorted(pair for pair in own.items() if pair[0] < self.longest_run))
 
     def implied(self, changes: dict[str, Any]) -> dict[str, Any]:
         if changes.get("rates") == ():
@@ -69,6 +73,8 @@ class ForkingSettings(Settings):
             return self._with_earlier(track, before[:-1]) | {f"rates.{track}": before[-1][1]}
         for key in (key for key in changes if key.startswith("fork.")):
             track, step = map(int, key.split(".")[1:])
+            if step >= self.longest_run:
+                raise InputError("The run is over by then. Go back a step or more, and then change its rate.")
             before = self.earlier_rates(track)
             until_now = next((rate for end, rate in before if end >= step), self.chosen_rates[track])
             kept = [pair for pair in before if pair[0] < step] + [(step, until_now)] * (step > 0)

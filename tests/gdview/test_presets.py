@@ -174,7 +174,7 @@ EXPECTED = {
                 and arrivals(runs)[0] > 3 * arrivals(runs)[1]
             ),
         ),
-        "Newton": ("Newton and BFGS round the bend", end_as("slow", "converged", "converged")),
+        "Curvature": ("Newton and BFGS round the bend", end_as("slow", "converged", "converged")),
         "Noise": ("hovers and never settles", have("noise", "noise", "noise")),
         "Schedules": (
             "decays ends nearer",
@@ -207,8 +207,8 @@ EXPECTED = {
             VALLEY,
             lambda runs, lesson: runs[0].verdict.arrived and lesson.tracks[0].channels["old_loss"][-1] > 1e6,
         ),
-        "It promises that the start does not matter": (SAME, ends_at(1)),
-        "Without it there is no such promise": ("Four minima", ends_at(4)),
+        "It promises that any minimum": (SAME, ends_at(1)),
+        "Without it the start can matter": ("Four minima", ends_at(4)),
         "It does not promise convergence": (
             BOWL,
             both(end_as("diverged"), lambda runs, lesson: runs[0].problem.is_convex),

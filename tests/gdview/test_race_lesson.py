@@ -108,7 +108,11 @@ def test_by_evaluations_each_racer_pays_for_its_hessians_and_trials(link):
     query = "landscape=bowl&condition=1&racers=plain,newton,plain&searches=none,none,backtracking:0.1:0.5"
     lesson = race.race(link(RaceSettings, f"{query}&rates=0.1,0.5,0.8&steps=2&clock=evaluations"))
     # A rate of 0.8 on x^2 + y^2 cuts the loss by 64%, where Armijo asks for 32%: one trial, and the loss at the start.
-    assert [track.channels["step"].tolist() for track in lesson.tracks] == [[0, 1, 2], [0, 3, 6], [0, 3, 6]]
+    assert [track.channels["step"].tolist() for track in lesson.tracks] == [
+        list(range(7)),
+        [0, 3, 6],
+        [0, 3, 6],
+    ]
     assert (lesson.steps, lesson.scenery.clock) == (6, "evaluations")
 
 

@@ -20,21 +20,43 @@ from gdview.settings.cache import cached
 
 def race(settings: RaceSettings) -> Lesson:
     _afford(settings, settings.affordable_steps(runs=1))
-    entries = zip(LETTERS, names(settings.entrants), settings.entrants, settings.chosen_rates, strict=False)
-    each = [
-        _descend(settings.where, settings.rules, name, racer, rate, opened=settings.switches.inside == letter)
-        for letter, name, racer, rate in entries
-    ]
-    runs, tracks = zip(*each, strict=True)
-    shown = scenery(settings, runs, tracks)
-    ladders = partial(sliders.ladders, settings.where, settings.rules)
+    entries = list(zip(_rules_for_each(settings), settings.entrants, strict=True))
+    runs, tracks = zip(
+        *(_entry(settings, track, rules) for track, (rules, _) in enumerate(entries)), strict=True
+    )
+    shown, ladders = scenery(settings, runs, tracks), partial(sliders.ladders, settings.where)
+    end = int(shown.stills["loss"].axes[0].high)
     return Lesson(
-        shown,
-        tracks,
-        runs,
-        int(shown.stills["loss"].axes[0].high),
-        partial(ladders, settings.entrants[settings.selected]),
-        partial(ladders, *settings.entrants),
+        shown, tracks, runs, end, partial(ladders, entries[settings.selected]), partial(ladders, *entries)
+    )
+
+
+def _rules_for_each(settings: RaceSettings) -> list[Rules]:
+    """By evaluations, the most expensive run sets the budget, and racers whose steps have a fixed cost use it all."""
+    rules, racers = settings.rules, settings.entrants
+    if rules.clock == "steps":
+        return [rules] * len(racers)
+    step_costs = [request(settings.where, rules, racer).evaluations(1, 0)[0] for racer in racers]
+    budget = max(
+        int(_entry(settings, track, rules)[1].channels["step"][-1]) if racer.search else cost * rules.steps
+        for track, (racer, cost) in enumerate(zip(racers, step_costs, strict=True))
+    )
+    most = settings.affordable_steps(runs=1)
+    return [
+        rules if racer.search else rules.model_copy(update={"steps": min(budget // cost, most)})
+        for racer, cost in zip(racers, step_costs, strict=True)
+    ]
+
+
+def _entry(settings: RaceSettings, track: int, rules: Rules) -> tuple[Run, Track]:
+    racers, opened = settings.entrants, settings.switches.inside == LETTERS[track]
+    return _descend(
+        settings.where,
+        rules,
+        names(racers)[track],
+        racers[track],
+        settings.chosen_rates[track],
+        opened=opened,
     )
 
 
@@ -54,7 +76,7 @@ def _descend(
         cost = counted(sum(run.verdict.facts.evaluations), "evaluation")
         track = replace(track, reason=f"{track.reason.removesuffix('.')}, after {cost}.")
     beta = exact(getattr(racer.optimizer, name)) if (name := racer.optimizer.beta_name) else ""
-    ladder, earlier = sliders.key(where, rules, racer), forks.words(racer.earlier_rates)
+    ladder, earlier = sliders.key(where, rules, racer), forks.words(run.method.earlier_rates)
     return run, replace(track, beta=beta, ladder=ladder, earlier=earlier)
 
 
@@ -62,7 +84,8 @@ def tuned(settings: RaceSettings) -> dict[str, object]:
     """Each racer's best rate for the same number of steps, and its best momentum if it has any."""
     sweeps = sum(10 if racer.has_momentum else 1 for racer in settings.racers) / len(settings.racers)
     _afford(settings, settings.affordable_steps(runs=50, passes=max(2, round(sweeps))))
-    pairs = [best_pair(request(settings.where, settings.rules, racer)) for racer in settings.entrants]
+    entries = zip(_rules_for_each(settings), settings.entrants, strict=True)
+    pairs = [best_pair(request(settings.where, rules, racer)) for rules, racer in entries]
     rates, racers = zip(*pairs, strict=True)
     return {"rates": rates, "racers": racers}
 

@@ -11,7 +11,7 @@ _ROSENBROCK = "landscape=rosenbrock&racers=plain,bfgs,newton&searches=none,backt
 
 #: The buttons above the player: each one's caption, and its race.
 FEATURED = {
-    "Newton": ("Curvature gets Newton and BFGS round the bend.", f"{_ROSENBROCK}&selected=C{_FLAT}"),
+    "Curvature": ("Curvature gets Newton and BFGS round the bend.", f"{_ROSENBROCK}&selected=C{_FLAT}"),
     "Noise": (
         "With noise, a constant rate hovers and never settles.",
         f"racers=plain,momentum,adam&rates=0.2,0.02,0.2&gradient_noise=0.5&steps=300{_FLAT}",
@@ -50,10 +50,10 @@ MORE = {
 _TYPED = "landscape=typed&racers=plain&log_height=false&formula="
 _SOFT_CONE = "landscape=typed&formula=sqrt(1%2Bx^2)%2Bsqrt(1%2By^2)&start=1.5,1.1&log_height=false"
 CONVEXITY = {
-    "It promises that the start does not matter: from everywhere, descent reaches the same minimum.": (
+    "It promises that any minimum is the lowest: here every start reaches the same one.": (
         f"{_TYPED}ln(e^x%2Be^y%2Be^(-x-y))&start=-3,2&rates=1&view=ends"
     ),
-    "Without it there is no such promise: these starts end in four different places.": (
+    "Without it the start can matter: these starts end in four different places.": (
         "landscape=himmelblau&racers=plain&view=ends"
     ),
     "It does not promise convergence: too large a rate diverges on a perfect bowl.": (

@@ -17,6 +17,9 @@ from gdview.scene.records import LETTERS, Axis, Card, Mark, Panel, Scenery, Swit
 from gdview.settings.cache import cached
 
 READING = "Each ball is one racer, and ★ is a minimum of the loss. Click the contours to move the start."
+BY_EVALUATIONS = (
+    "The clock counts evaluations of the gradient and of the loss, so a racer with cheap steps takes more."
+)
 
 
 def scenery(settings: RaceSettings, runs: Sequence[Run], tracks: Sequence[Track]) -> Scenery:
@@ -110,10 +113,7 @@ def _scenery(
     letters = list(LETTERS[: len(racers)])
     opened = Switch("inside", "Inside the step", {"off": "Off"} | {key: key for key in letters}, letters)
     switches = [Switch("view", "View", views, ["ends"]), panels.AXIS, opened]
-    return Scenery(
-        stills,
-        [Card(list(tracks), shown, boards)],
-        switches,
-        clock="step" if rules.clock == "steps" else "evaluations",
-        caption=READING,
-    )
+    cards = [Card(list(tracks), shown, boards)]
+    if rules.clock == "evaluations":
+        return Scenery(stills, cards, switches, clock="evaluations", caption=BY_EVALUATIONS)
+    return Scenery(stills, cards, switches, caption=READING)

@@ -53,6 +53,8 @@ LANDSCAPES = {
 TITLES = {key: title for key, (title, _) in LANDSCAPES.items()}
 LOG_HEIGHTS = {"rosenbrock", "himmelblau", "beale"}
 SCHEDULE_NAMES = {"step": "step decay", "inverse": "1/t"}  # in a racer's name, where a link's would not do
+USUAL_RACERS = (Plain(), Momentum(), RMSprop(), Adam())
+OPENING_RACERS = (Plain(), Momentum(0.5), RMSprop(), Adam(0.6))
 MOST_STEPS = MOST_BATCH = 10_000
 
 
@@ -144,7 +146,8 @@ def options(where: Landscape, rules: Rules, racer: Racer) -> dict[str, Any]:
     """`descend`'s arguments, from `steps` on."""
     batch_size = rules.batch if rules.batch and where.problem.rows else None
     chance = {"noise": rules.gradient_noise, "batch_size": batch_size, "seed": rules.noise_seed}
-    return {"steps": rules.steps, "clip": rules.clip, **chance, **racer._asdict()}
+    reached = tuple(pair for pair in racer.earlier_rates if pair[0] < rules.steps)
+    return {"steps": rules.steps, "clip": rules.clip, **chance, **racer._asdict(), "earlier_rates": reached}
 
 
 def request(where: Landscape, rules: Rules, racer: Racer, runs: int = 1) -> Sweep:
@@ -159,14 +162,12 @@ class RaceSwitches(Record):
 
 
 class RaceSettings(ForkingSettings):
-    opening = (
-        "racers=plain,momentum:0.5,rmsprop,adam:0.6&rates=0.47,0.5,0.1,0.5&steps=100&view=contours&selected=B"
-    )
+    opening = f"racers={','.join(map(spell, OPENING_RACERS))}&rates=0.47,0.5,0.1,0.5&steps=100&view=contours&selected=B"
 
     where: Landscape
     rules: Rules
     racers: Annotated[tuple[OptimizerRecipe, ...], Listed] = Field(
-        (Plain(), Momentum(), RMSprop(), Adam()),
+        USUAL_RACERS,
         min_length=1,
         max_length=len(LETTERS),
         title="Racers",
@@ -192,6 +193,10 @@ class RaceSettings(ForkingSettings):
         )
 
     @property
+    def longest_run(self) -> int:
+        return self.rules.steps if self.rules.clock == "steps" else MOST_STEPS
+
+    @property
     def selected(self) -> int:
         return min(LETTERS.index(self.switches.selected), len(self.racers) - 1)
 
@@ -211,7 +216,10 @@ class RaceSettings(ForkingSettings):
         where = self.where
         if "landscape" in changes:
             view = "contours" if self.switches.view == "momentum" else self.switches.view
-            return {"start": None, "log_height": None, "rates": (), "earlier": None, "view": view} | changes
+            # The opening's betas were tuned to its valley, and the suggested rates are for the usual ones.
+            racers = USUAL_RACERS if self.racers == OPENING_RACERS else self.racers
+            afresh = {"start": None, "log_height": None, "rates": (), "earlier": None}
+            return afresh | {"view": view, "racers": racers} | changes
         if "formula" in changes:
             problem, grid = formulas.formula(changes["formula"], 2), _grid(where.x_range, where.y_range)
             usable = formulas.is_sloping(problem, where.start_point(), grid)

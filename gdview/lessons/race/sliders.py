@@ -29,9 +29,9 @@ def key(where: Landscape, rules: Rules, racer: Racer) -> str:
 
 
 @cached
-def ladders(where: Landscape, rules: Rules, *racers: Racer) -> Ladder:
+def ladders(where: Landscape, *entries: tuple[Rules, Racer]) -> Ladder:
     own: dict[str, dict[float, Ladder]] = {}  # racers that differ only in beta share theirs
-    for racer in racers:
+    for rules, racer in entries:
         sheets = own.setdefault(key(where, rules, racer), {})
         for beta in _affordable_betas(where, rules, racer):
             sheets[beta] = _rungs(where, rules, _with_beta(racer, beta))

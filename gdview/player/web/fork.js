@@ -28,8 +28,9 @@ export class Fork {
       const [track, rate] = [this.#track, this.#field.value.trim()];
       this.#field.value = "";
       if (!track || !rate) return;
-      // The clock may count something else, and a run that overflowed has no later step.
-      const frame = Math.floor(locate(track.channels.step.data, clock.step));
+      // The clock may count something other than steps, and this run may have ended before it.
+      const times = track.channels.step.data;
+      const frame = Math.max(0, Math.min(Math.floor(locate(times, clock.step)), times.length - 2));
       const [step] = sample(track, "update" in track.channels ? "update" : "step", frame);
       edit?.({ [`fork.${this.#column}.${step}`]: rate });
       onFork();

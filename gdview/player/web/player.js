@@ -234,6 +234,8 @@ export class Player {
   #setClock(tracks) {
     const steps = new Set(tracks.flatMap((track) => [...track.channels.step.data])).add(this.#motion?.steps ?? 0);
     this.clock.setSteps([...steps].sort((a, b) => a - b));
+    const numbers = tracks.map(({ channels }) => (channels.update ?? channels.step).data);
+    this.transport.isThinned = numbers.some((data) => data[data.length - 1] >= data.length);
   }
 
   /**

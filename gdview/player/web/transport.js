@@ -7,6 +7,8 @@ export class Transport {
   #scrubber = element("input", { type: "range", min: "0", "aria-label": "Step" });
   #count = element("span", { class: "gd-count" });
   #thinned = element("span", { class: "gd-aside" });
+  /** Whether some run has steps that are not drawn. */
+  isThinned = false;
 
   /** @param {Clock} clock */
   constructor(clock) {
@@ -63,7 +65,7 @@ export class Transport {
       this.#count.style.minWidth = `${2 * numeral(steps[last]).length + unit.length + 3}ch`;
       write(this.#count, count);
     }
-    write(this.#thinned, last < steps[last] ? `(${numeral(last)} steps drawn)` : "");
+    write(this.#thinned, this.isThinned ? `(${numeral(last)} steps drawn)` : "");
   }
 }
 
