@@ -37,4 +37,4 @@ def show(here: ui.Visit[hill.HillSettings]) -> None:
     ui.markdown(
         f"**Newton's method.** {ABOUT['newton'].text} With one variable, the Hessian is the curvature.\n\n{SEARCHES}"
     )
-    ui.claims(here, hill.CLAIMS)
+    ui.claims(hill.CLAIMS)

@@ -68,12 +68,12 @@ def show(here: ui.Visit[RaceSettings]) -> None:
         ui.formula(where.problem)
 
     ui.heading("More races")
-    ui.claims(here, presets.MORE)
+    ui.claims(presets.MORE)
     ui.heading("What convexity promises")
     ui.markdown(
         "A loss is **convex** if the straight line between any two points of its surface never passes under it."
     )
-    ui.claims(here, presets.CONVEXITY)
+    ui.claims(presets.CONVEXITY)
 
     ui.heading("The racers")
     ui.markdown("\n\n".join([*(f"**{each.title}.** {each.text}" for each in ABOUT.values()), SEARCHES]))
@@ -84,7 +84,7 @@ def show(here: ui.Visit[RaceSettings]) -> None:
     )
     for heading, claims in (("Strengths", presets.STRENGTHS), ("Weaknesses", presets.WEAKNESSES)):
         ui.heading(f"{heading} of gradient descent")
-        ui.claims(here, claims)
+        ui.claims(claims)
 
 
 def _selected_racer(here: ui.Visit[RaceSettings]) -> None:

@@ -321,7 +321,7 @@ class RunFacts:
     @lazy
     def search_stalls(self) -> bool:
         """Whether a line search finds next to no step that goes down, on ground that is not level."""
-        if not self.search_decides or self.flat_ground or self.method.is_stochastic:
+        if not self.search_decides or self.method.is_stochastic or self.flat_ground or self.falls_for_ever:
             return False
         return bool(self.step_lengths.max() < 1e-9 * self._way_ahead)
 

@@ -194,3 +194,8 @@ def test_newtons_rate_is_one_on_any_scale():
 def test_what_cannot_be_done_is_refused(request_, words):
     with pytest.raises(InputError, match=words):
         request_()
+
+
+def test_a_search_that_runs_a_separable_loss_down_to_nothing_has_not_stalled():
+    run = descend(Logistic([-2, -1, 1, 2], [0, 0, 1, 1]), [0, 0], 1, 100, optimizer=Newton(), search=Exact())
+    assert (run.losses[-1] < 1e-100, run.verdict.cause) == (True, "separable")

@@ -4,13 +4,15 @@ The presets are found by asking each page for its buttons, so a new one fails un
 keyed by the start of its label, and has words from the caption that it opens under, and a test of its runs.
 """
 
+from urllib.parse import urlencode
+
 import numpy as np
 import pytest
 
 from gdview.lessons import hill
 from gdview.lessons.catalogue import LESSONS
 from gdview.lessons.race.settings import LANDSCAPES
-from gdview.ui.elements import Button, Text
+from gdview.ui.elements import Button, Claims, Text
 from gdview.visit.tab import Opening
 
 OPENING = "(the bare path)"
@@ -265,10 +267,14 @@ EXPECTED = {
 
 
 def presets_of(here):
-    def opens_a_link(button):
-        return any(isinstance(action, Opening) for action in getattr(button.on_click, "args", ()))
-
-    return {button.label: button for button in here.all(Button) if opens_a_link(button)}
+    """Each one's query, by its label."""
+    actions = [
+        (button.label, action)
+        for button in here.all(Button)
+        for action in getattr(button.on_click, "args", ())
+    ]
+    buttons = {label: urlencode(action.query) for label, action in actions if isinstance(action, Opening)}
+    return buttons | {claim: query for each in here.all(Claims) for claim, query in each.queries.items()}
 
 
 def row_for(page, label):
@@ -295,8 +301,10 @@ def test_every_preset_has_one_row(visit, page):
 def test_it_opens_the_run_that_it_speaks_of(visit, page, key):
     here = visit(page)
     if key != OPENING:
-        next(button for label, button in presets_of(here).items() if row_for(page, label) == key).on_click()
-        here.request()
+        here.request(
+            preset=next(query for label, query in presets_of(here).items() if row_for(page, label) == key)
+        )
+    assert not here.complaints
     (words, holds), lesson = EXPECTED[page][key], lesson_at(page, here.link)
     assert words in next(text.text for text in here.all(Text) if text.style == "lead")
     assert holds(lesson.runs, lesson), [run.verdict for run in lesson.runs]
