@@ -32,7 +32,7 @@ def show(here: ui.Visit[RaceSettings]) -> None:
             ui.loss(here)
         ui.several(here, "kinds", RACER_TITLES, label="Racers", value=settings.kinds())
         ui.number(here, "steps", step=50)
-        ui.segments(here, "clock", {"steps": "Steps", "evaluations": "Evaluations"})
+        ui.segments(here, "clock", {"steps": "Step count", "evaluations": "Evaluations"})
         with ui.group("folded", "Each racer"):
             _selected_racer(here)
         with ui.group("folded", "Noise"):
