@@ -23,7 +23,7 @@ export class Fork {
     this.clock = clock;
     this.edit = edit;
     this.#run.onchange = () => onPick(this.#run.selectedIndex);
-    this.#field.onfocus = () => clock.pause();
+    this.#field.onfocus = this.#field.oninput = () => clock.pause();
     this.#field.onchange = () => {
       const [track, rate] = [this.#track, this.#field.value.trim()];
       this.#field.value = "";
