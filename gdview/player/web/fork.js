@@ -49,8 +49,9 @@ export class Fork {
     this.node.style.setProperty("--accent", `var(--${letter(column).toLowerCase()})`);
     if (this.#run.length !== tracks.length) this.#run.replaceChildren(...tracks.map((_, i) => new Option(letter(i))));
     this.#run.selectedIndex = column;
-    this.#undo.disabled = !earlier;
-    this.#undo.title = earlier ? `The rate was ${earlier}. Go back to that` : "";
+    if (!earlier && document.activeElement === this.#undo) this.#run.focus(); // before it is hidden
+    this.#undo.hidden = !earlier;
+    this.#undo.title = `The rate was ${earlier}. Go back to that`;
   }
 
   /** At the end there is no step left to change. */
