@@ -23,13 +23,14 @@ export class Fork {
     this.clock = clock;
     this.edit = edit;
     this.#run.onchange = () => onPick(this.#run.selectedIndex);
-    this.#field.onfocus = () => clock.pause();
+    this.#field.onfocus = this.#field.oninput = () => clock.pause();
     this.#field.onchange = () => {
       const [track, rate] = [this.#track, this.#field.value.trim()];
       this.#field.value = "";
       if (!track || !rate) return;
-      // The clock may count something else, and a run that overflowed has no later step.
-      const frame = Math.floor(locate(track.channels.step.data, clock.step));
+      // The clock may count something other than steps, and this run may have ended before it.
+      const times = track.channels.step.data;
+      const frame = Math.max(0, Math.min(Math.floor(locate(times, clock.step)), times.length - 2));
       const [step] = sample(track, "update" in track.channels ? "update" : "step", frame);
       edit?.({ [`fork.${this.#column}.${step}`]: rate });
       onFork();
@@ -48,8 +49,9 @@ export class Fork {
     this.node.style.setProperty("--accent", `var(--${letter(column).toLowerCase()})`);
     if (this.#run.length !== tracks.length) this.#run.replaceChildren(...tracks.map((_, i) => new Option(letter(i))));
     this.#run.selectedIndex = column;
-    this.#undo.disabled = !earlier;
-    this.#undo.title = earlier ? `The rate was ${earlier}. Go back to that` : "";
+    if (!earlier && document.activeElement === this.#undo) this.#run.focus(); // before it is hidden
+    this.#undo.hidden = !earlier;
+    this.#undo.title = `The rate was ${earlier}. Go back to that`;
   }
 
   /** At the end there is no step left to change. */
