@@ -7,6 +7,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from benchmarks import rig
+from gdview.lessons.race.settings import RaceSettings
 
 IMAGES = Path(__file__).with_name("images")
 
@@ -25,7 +26,7 @@ with rig.serve() as server, sync_playwright() as playwright:
     )
 
     page.emulate_media(color_scheme="dark")
-    page.goto(f"{server.url}/optimizers?at=25")
+    page.goto(f"{server.url}/optimizers?{RaceSettings.opening}&at=12")
     page.wait_for_selector(f"{rig.PLAYER}[data-step]")
     page.wait_for_timeout(1000)
     page.screenshot(path=IMAGES / "optimizers.png")

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from gdview.scene import glossary
-from gdview.ui.elements import EXPLAINED, Table, Text
+from gdview.ui.elements import EXPLAINED, Claims, Table, Text
 
 HOSTS = Path(__file__).parent
 
@@ -33,6 +33,15 @@ def explained(words: str, *, is_markdown: bool = False) -> str:
             term = f'<span class="gd-term" tabindex="0" data-meaning="{escape(meaning)}">{shown}</span>'
             html += term if meaning else shown
     return html
+
+
+def claims(element: Claims) -> str:
+    """player/web/tab.js hears the clicks."""
+    buttons = [
+        f'<button type="button" data-preset="{escape(query)}">{escape(claim)} <b>Show me</b></button>'
+        for claim, query in element.queries.items()
+    ]
+    return f'<div class="gd-claims">{"".join(buttons)}</div>'
 
 
 def table(element: Table) -> str:

@@ -20,7 +20,7 @@ from gdview.ui.controls import (
     typed,
 )
 from gdview.ui.data import features, line_data, own_data, source
-from gdview.ui.elements import PageLink, group, heading, markdown, more, table, text
-from gdview.ui.frame import claims, formula, lesson, preset, verdicts
+from gdview.ui.elements import PageLink, claims, group, heading, markdown, more, table, text
+from gdview.ui.frame import formula, lesson, preset, verdicts
 from gdview.ui.story import story
 from gdview.visit.visit import Visit

@@ -28,6 +28,12 @@ class Table(NamedTuple):
     rows: Iterable[Sequence[str]]
 
 
+class Claims(NamedTuple):
+    """Sentences, each with the query of a run that shows it. A button for each would slow every edit of the page."""
+
+    queries: Mapping[str, str]
+
+
 @dataclass(frozen=True)
 class Field:
     kind: Literal[
@@ -111,7 +117,9 @@ class Group(NamedTuple):
     tabs: Sequence[str] = ()
 
 
-Element: TypeAlias = Text | Table | Field | Button | Link | Address | PageLink | Progress | Delivery | Dialog
+Element: TypeAlias = (
+    Text | Table | Claims | Field | Button | Link | Address | PageLink | Progress | Delivery | Dialog
+)
 
 
 class Host(Protocol):
@@ -146,6 +154,10 @@ def markdown(words: str) -> None:
 
 def heading(words: str) -> None:
     add(Text(words, "heading"))
+
+
+def claims(queries: Mapping[str, str]) -> None:
+    add(Claims(queries))
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

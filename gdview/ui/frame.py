@@ -63,12 +63,6 @@ def preset(query: str) -> Opening:
     return Opening(dict(parse_qsl(query)), is_preset=True)
 
 
-def claims(visit: Visit[Any], queries: Mapping[str, str]) -> None:
-    """Each claim, as a button that opens the run which shows it."""
-    for claim, query in queries.items():
-        controls.button(visit, f"{claim} **Show me**", preset(query), "link")
-
-
 def picture(page: Visit[Any], shown: Visit[Any], *, presentable: bool = True) -> None:
     """The player, and the reply to the browser. A lesson that another page has borrowed cannot be linked to."""
     tab, lesson = page.tab, shown.lesson

@@ -55,6 +55,7 @@ class Message(BaseModel):
     page: str = ""
     edit: dict[str, Any] | None = None
     open: str | None = None  # the address bar's query, on a reload, Back or Forward
+    preset: str | None = None  # the query of a claim that was clicked
     kept: Kept | None = None
     held: list[str] | None = None  # the names of the browser's files
     files: dict[str, str | None] = {}  # those that were wanted, packed, or None for one that it lacks
@@ -103,6 +104,8 @@ class Tab:
         if message.open is not None:
             self.going = None
             self.actions[message.page].append(Opening(dict(parse_qsl(message.open))))
+        if message.preset is not None:
+            self.actions[message.page].append(Opening(dict(parse_qsl(message.preset)), is_preset=True))
         if message.command is not None:
             self.command, self.download = message.command, None
         if message.edit:

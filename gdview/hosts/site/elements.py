@@ -10,6 +10,7 @@ from gdview.hosts import markup
 from gdview.ui.elements import (
     Address,
     Button,
+    Claims,
     Delivery,
     Dialog,
     Element,
@@ -54,6 +55,8 @@ class Tree:
                 self._node("html", html=markup.text(element))
             case Table():
                 self._node("html", html=markup.table(element))
+            case Claims():
+                self._node("html", html=markup.claims(element))
             case Field():
                 shown = {
                     name: value for name, value in vars(element).items() if name not in {"key", "on_change"}

@@ -18,6 +18,7 @@ from gdview.ui.elements import (
     HOST,
     Address,
     Button,
+    Claims,
     Delivery,
     Dialog,
     Element,
@@ -68,6 +69,8 @@ class Streamlit:
                 _text(element)
             case Table():
                 st.html(markup.table(element))
+            case Claims():
+                st.html(markup.claims(element))
             case Field(submit=""):
                 _field(element)
             case Field():

@@ -60,6 +60,10 @@ export class Tab {
     this.#root = root;
     this.post = post;
     addEventListener("popstate", () => this.send(this.#address()));
+    addEventListener("click", ({ target }) => {
+      const preset = target instanceof Element && target.closest("[data-preset]")?.getAttribute("data-preset");
+      if (preset) this.send({ page: this.page, preset });
+    });
     if (this.#shelf.items.has(KEPT)) this.send(this.#introduction());
   }
 
@@ -76,7 +80,7 @@ export class Tab {
   /** Whether a page would open as it does for anyone. @param {string} page */
   isUntouched(page) {
     const { links = {}, behind = [] } = this.kept ?? {};
-    const isSettled = !this.#messages.some((message) => message.edit || message.open);
+    const isSettled = !this.#messages.some((message) => message.edit || message.preset || message.open);
     return isSettled && !Object.keys(links[page] ?? {}).length && !behind.includes(page);
   }
 
@@ -94,7 +98,7 @@ export class Tab {
     if (connected === this.#connected) return;
     this.#connected = connected;
     if (connected) return this.post([...this.#messages]);
-    const waiting = this.#messages.splice(0).filter((message) => message.edit || message.command);
+    const waiting = this.#messages.splice(0).filter((message) => message.edit || message.preset || message.command);
     [this.#introduction(), ...waiting].forEach((message) => this.send(message));
   }
 
