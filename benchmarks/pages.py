@@ -14,6 +14,7 @@ from benchmarks.browser import App, lesson, timed, visit
 from benchmarks.report import cells, row, table
 from benchmarks.rig import PLAYER, Server
 from gdcore.optimizers import OPTIMIZERS
+from gdview.lessons.race.settings import RaceSettings
 
 RACERS = ",".join(list(OPTIMIZERS)[:7])
 SEVEN = f"/optimizers?racers={RACERS}"
@@ -25,7 +26,7 @@ SIZES = [
     *(
         ("/batches?", 200),
         (f"/batches?{MANY_ROWS}", 2000),
-        ("/optimizers?", 150),
+        (f"/optimizers?{RaceSettings.opening}", 100),
         (SEVEN, 150),
         (SEVEN, 1500),
     ),
@@ -33,6 +34,10 @@ SIZES = [
         ("/classify?", 150),
         ("/classify?features=mean_radius,mean_texture", 150),
         ("/classify?data=blobs&size=5690", 1500),
+        ("/features?", 100),
+        ("/features?data=curve&validation=40&degree=9", 10_000),
+        ("/network?", 3000),
+        ("/network?layers=8,8,8,8,8,8&compare=three", 3000),
         ("/depth?", 200),
         ("/depth?depth=30", 1000),
     ),
@@ -88,7 +93,7 @@ def every_page(browser: Browser, server: Server) -> None:
         change, _ = timing.setting_change(browser, app, steps)
         memory = psutil.Process(server.pid).memory_info().rss / 1e6
         cells(
-            f"`{path.rstrip('?').replace(RACERS, '(all seven)')}`",
+            f"`{path.rstrip('?').replace(RaceSettings.opening, '(as it opens)').replace(RACERS, '(all seven)')}`",
             f"{steps:,}",
             first,
             frames,

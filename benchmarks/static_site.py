@@ -19,7 +19,7 @@ from gdview.exercises import homework
 from gdview.hosts.site.build import build
 
 LIVE = f"document.querySelector('{rig.PLAYER}')?.dataset.live === 'true'"
-PAGES = ["hill", "line", "scaling", "batches", "optimizers", "classify", "depth"]
+PAGES = ["hill", "line", "scaling", "features", "batches", "optimizers", "classify", "network", "depth"]
 SMALL_RATES = ["0.011", "0.023", "0.0071", "0.017", "0.0093"]
 
 
@@ -60,7 +60,7 @@ def measure(browser: Browser, server: rig.Server, baseline: App) -> None:
                 ours, _ = timing.rate_change(
                     browser, replace(page, drawn=LIVE), SMALL_RATES if name else timing.RATES
                 )
-                target = "" if name == "depth" else "60x" if name else "100x"
+                target = "" if name in {"network", "depth"} else "60x" if name else "100x"
                 row(f"Typed rate to picture on `/{name}`, against the baseline", ours, theirs, "ms", target)
             app = timing.first_picture(browser, lesson(server, "/"))
             visits = [opening(browser, f"{host.url}/lab/") for _ in range(4)][1:]

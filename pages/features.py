@@ -7,7 +7,7 @@ from gdview.scene.records import LETTERS
 def show(here: ui.Visit[FeatureSettings]) -> None:
     settings, runs = here.settings, here.lesson.runs
     task, data = settings.model.task(), settings.model.source.data
-    ui.lesson(here, "Several features", results.opening(settings.model, runs), presets=PRESETS)
+    ui.lesson(here, "Several features", results.opening(settings, runs), presets=PRESETS)
 
     with ui.group("sidebar"):
         ui.source(here, DATA_SETS)

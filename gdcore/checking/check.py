@@ -115,7 +115,7 @@ def _right_run(account: Account) -> tuple[Run, int]:
         and account.factor != 1
         and problem.factor * account.factor in (0.5, 1)
     ):
-        problem = LeastSquares(problem.x, problem.y, half=problem.factor == 1, names=problem.names)
+        problem = problem.in_other_convention()
         rate = account.rate
     (start,), first = account.starts(history.params[:1], np.array([[account.rate]]))
     if not np.isfinite(problem.loss(start)):

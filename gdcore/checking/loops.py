@@ -101,7 +101,7 @@ class MissingX(Loop):
 
     @classmethod
     def forms(cls, problem: Problem, method: Method, path: Array) -> Sequence[Any]:
-        if not isinstance(problem, LinearModel):
+        if not (isinstance(problem, LinearModel) and problem.adds_intercept):
             return []
         each = np.eye(problem.size, dtype=bool)[:-1]
         return [each.any(axis=0), *(each if 2 < problem.size <= FEW else [])]
@@ -141,7 +141,7 @@ class Broadcast(Loop):
 
     @classmethod
     def forms(cls, problem: Problem, method: Method, path: Array) -> Sequence[Any]:
-        if not isinstance(problem, LeastSquares | Logistic):
+        if not (isinstance(problem, LeastSquares | Logistic) and problem.adds_intercept):
             return []
         return [(averaged, is_summed) for is_summed in (False, True) for averaged in ("y", "predictions")]
 

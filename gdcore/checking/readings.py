@@ -49,7 +49,7 @@ def layouts(problem: Problem, method: Method, history: History) -> Iterator[Read
     if method.batch_size and method.shuffle:
         given.append(Reading(replace(method, shuffle=False), history, ("in_order",)))
     yield from given
-    if isinstance(problem, LinearModel):
+    if isinstance(problem, LinearModel) and problem.adds_intercept:
         order = np.roll(np.arange(problem.size), -1)
         yield from (reading.but("intercept_first", history.columns(order)) for reading in given)
 

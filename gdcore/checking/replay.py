@@ -158,7 +158,10 @@ def _signs(count: int) -> Array:
 def _size_of_terms(problem: Problem, start: Array, precision: float) -> Callable[[Array], Array | float]:
     """How large the numbers are that a gradient is the sum of. Its error follows them, even where they cancel."""
     if isinstance(problem, LinearModel):
-        x_sizes, y_size = np.append(np.hypot(problem.means, problem.deviations), 1), np.abs(problem.y).max()
+        x_sizes, y_size = (
+            problem.design(np.hypot(problem.means, problem.deviations)[None])[0],
+            np.abs(problem.y).max(),
+        )
         return lambda params: 2 * (x_sizes @ np.abs(params) + y_size) * x_sizes
     first = float(np.abs(problem.gradient(start)).max())
     if isinstance(problem, Function):  # where its gradient is by differences, ours is the less exact

@@ -111,7 +111,7 @@ SLIPS = {
 def lines(code: str, problem: Problem) -> tuple[str, str]:
     """A slip's faulty line and its corrected one, written for this problem."""
     slip = SLIPS[code]
-    if not isinstance(problem, LinearModel):
+    if not (isinstance(problem, LinearModel) and problem.adds_intercept):
         general = (
             "loss = loss_at(params)" if code == "loss" else "params = params - rate * gradient_at(params)"
         )
@@ -125,7 +125,7 @@ def lines(code: str, problem: Problem) -> tuple[str, str]:
         two, log_loss = "", "-np.mean(y * np.log(prediction) + (1 - y) * np.log(1 - prediction))"
         blanks = {"prediction": f"sigmoid({line})", "loss": log_loss}
     mean = "np.mean(error * x)" if problem.size == 2 else "x.T @ error / len(y)"
-    penalty = " + l2 * w" if getattr(problem, "l2", 0) else ""
+    penalty = " + l2 * w" if problem.l2 else ""
     blanks["loss"] += " + l2 / 2 * np.sum(w**2)" if penalty else ""
     blanks |= {"two": two, "dw": two + mean + penalty, "db": f"{two}np.mean(error)"}
     return slip.faulty.format(**blanks), slip.corrected.format(**blanks)

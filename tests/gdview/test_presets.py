@@ -71,6 +71,11 @@ def validation(lesson):
     return lesson.tracks[2].channels["validation"]
 
 
+def rise_in_test_loss(lesson):
+    losses = lesson.tracks[0].channels["test_loss"]
+    return losses[-1] / losses.min()
+
+
 def steps_follow_the_gradient(runs, lesson):
     return np.allclose(moves(runs[0]), -runs[0].rate * 2 * runs[0].params[:-1])
 
@@ -140,8 +145,8 @@ EXPECTED = {
     },
     "features": {
         OPENING: ("its own weight", both(THREE_RATES, lambda runs, lesson: runs[0].problem.size > 2)),
-        "Raw units": ("its own weight", have("too_small", "unscaled", "past_the_limit")),
-        "Correlated": ("its own weight", lambda runs, lesson: np.corrcoef(runs[0].problem.x.T)[1, 2] > 0.85),
+        "Raw units": ("The rounder", have("too_small", "unscaled", "past_the_limit")),
+        "Correlated": ("The rounder", lambda runs, lesson: np.corrcoef(runs[0].problem.x.T)[1, 2] > 0.85),
         "Underfit": (
             "underfitting",
             lambda runs, lesson: (
@@ -254,6 +259,22 @@ EXPECTED = {
         ),
         "No minimum": ("has no minimum", have("separable", "separable", "separable")),
         "The penalty cures it": ("always a minimum", lambda runs, lesson: kinds(runs)[1] == "converged"),
+    },
+    "network": {
+        OPENING: ("units combine", have("healthy")),
+        "Spiral": ("units combine", have("healthy")),
+        "No hidden layer": (
+            "only add up",
+            both(have("healthy"), lambda runs, lesson: not runs[0].problem.depth),
+        ),
+        "Overfitting": ("It overfits", lambda runs, lesson: rise_in_test_loss(lesson) > 2),
+        "L2 cures it": ("units combine", lambda runs, lesson: rise_in_test_loss(lesson) < 1.3),
+        "Edge of stability": (
+            "climbs to its limit",
+            lambda runs, lesson: (
+                lesson.tracks[0].channels["curvature"][-20:] == pytest.approx(2 / 0.2, rel=0.15)
+            ),
+        ),
     },
     "depth": {
         OPENING: (SURVIVE, have("vanishing_gradient", "healthy", "exploding_gradient")),

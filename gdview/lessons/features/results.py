@@ -11,7 +11,7 @@ from gdcore.arrays import Array
 from gdcore.numerals import brief, counted
 from gdcore.problems.least_squares import Score
 from gdcore.verdicts.facts import ILL_CONDITIONED
-from gdview.lessons.features.settings import Model, Task
+from gdview.lessons.features.settings import FeatureSettings, Model, Task
 from gdview.scene.records import LETTERS
 from gdview.settings.cache import cached
 
@@ -58,9 +58,11 @@ def better_degrees(model: Model) -> tuple[int, ...]:
     return tuple(better)
 
 
-def opening(model: Model, runs: Sequence[Run]) -> str:
+def opening(settings: FeatureSettings, runs: Sequence[Run]) -> str:
     """What to notice."""
-    task = model.task()
+    model, task = settings.model, settings.model.task()
+    if settings.switches.view == "contours":
+        return "The rounder the bowl, the sooner it is done."
     if better := better_degrees(model):
         return f"This is underfitting: degree {better[0]} does far better."
     furthest = int(np.argmin([run.losses[-1] for run in runs]))

@@ -238,3 +238,16 @@ def test_a_row_may_be_tensors_in_pieces(loop):
 def test_bad_input_is_named(arguments, words):
     with pytest.raises(InputError, match=words):
         check(**{"problem": LINE, "path": [[0, 0], [1, 1]]} | arguments)
+
+
+@pytest.mark.parametrize("options", [{}, {"l2": 0.3}, {"intercept": False}])
+@pytest.mark.parametrize(("factor", "faults"), [(1, ()), (0.5, ()), (-1, ("sign",)), (4, ("scale",))])
+def test_a_loop_in_matrix_form_with_a_column_of_ones_is_checked_in_its_own_order(options, factor, faults):
+    x, y = np.array([[1, 1], [1, 2], [1, 4], [1, 5.0]]), np.array([3, 4, 9, 10])
+    path = [np.array([0.5, -1])]
+    for _ in range(12):
+        gradient = 2 * x.T @ (x @ path[-1] - y) / 4 + options.get("l2", 0) * path[-1] * [0, 1]
+        path.append(path[-1] - 0.01 * factor * gradient)
+    run = check(LeastSquares(x, y, **options), path, rate=0.01)
+    assert run.faults == faults
+    assert faults or run.right.params == pytest.approx(np.array(path))
