@@ -22,6 +22,9 @@ from gdview.scene.tracks import MOST_FRAMES, ladder, ladder_key, tracks_of
 from gdview.settings.cache import cached
 from gdview.settings.fields import Steps
 
+#: The slider's runs have every step up to here. Python replaces the one that is chosen, but an offline page plays it.
+PREVIEWED, PLAYED_OFFLINE = 30, 100
+
 
 class RateSettings(ForkingSettings):
     line: Line
@@ -54,7 +57,8 @@ def compare_rates(settings: RateSettings) -> Lesson:
         if earlier := settings.earlier_rates(index):
             runs[index], tracks[index] = _forked(line, steps, rate, earlier)
             histories.append(earlier)
-    return Lesson(_scenery(line, steps), tracks, runs, steps, partial(_sliders, line, steps, *histories))
+    ladders = (partial(_ladder, line, steps, early, *histories) for early in (PREVIEWED, PLAYED_OFFLINE))
+    return Lesson(_scenery(line, steps), tracks, runs, steps, *ladders)
 
 
 @cached
@@ -98,27 +102,15 @@ def _outlook(line: Line, steps: int) -> Outlook:
 
 
 @cached
-def _slider(line: Line, steps: int) -> Ladder:
-    picture, on_the_map = line.picture(), partial(_on_the_map, _outlook(line, steps))
-    return ladder(picture.fit.problem, picture.start, steps, of_params=picture.channels, of_run=on_the_map)
-
-
-@cached
-def _sliders(line: Line, steps: int, *histories: EarlierRates) -> Ladder:
+def _ladder(line: Line, steps: int, early: int, *histories: EarlierRates) -> Ladder:
     """A run whose rate was changed on the way has a ladder of its own, for the rate since then."""
-    picture, own = line.picture(), {}
-    for earlier in histories:
-        old = forks.OldPath(picture.surface)
-        rungs = ladder(
-            picture.fit.problem,
-            picture.start,
-            steps,
-            of_params=picture.channels,
-            of_run=old,
-            earlier_rates=earlier,
-        )
-        own[_key(line, steps, earlier)] = [rungs]
-    return replace(_slider(line, steps), own=own) if own else _slider(line, steps)
+    picture = line.picture()
+    rungs = partial(
+        ladder, picture.fit.problem, picture.start, steps, of_params=picture.channels, early=early
+    )
+    old = forks.OldPath(picture.surface)
+    own = {_key(line, steps, earlier): [rungs(of_run=old, earlier_rates=earlier)] for earlier in histories}
+    return replace(rungs(of_run=partial(_on_the_map, _outlook(line, steps))), own=own)
 
 
 @cached

@@ -16,7 +16,8 @@ from gdview.visit.visit import Visit
 
 ICON = (HOSTS / "icon.svg").read_text(encoding="utf-8")
 SHEETS = [(HOSTS / name).read_text(encoding="utf-8") for name in ("words.css", "streamlit/page.css")]
-STYLE = f"<style>{''.join(SHEETS)}</style>"
+#: On one line, since Streamlit looks at each line's indent on every request.
+STYLE = f"<style>{' '.join(''.join(SHEETS).split())}</style>"
 
 
 def request(pages: Mapping[str, Callable[[Visit[Any]], None]]) -> None:
