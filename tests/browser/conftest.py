@@ -126,10 +126,14 @@ class Lab:
     def settle(self):
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
-    def pictures(self, selector):
-        """The pixels of each visible canvas, as a hash, once the page's layout is final and has been drawn."""
+    def rest(self):
+        """Wait until the page's layout is final, and has been drawn."""
         self.page.wait_for_function(AT_REST)
         self.settle()
+
+    def pictures(self, selector):
+        """The pixels of each visible canvas, as a hash."""
+        self.rest()
         return [
             hash(url)
             for url in self.page.locator(f"{selector}:visible").evaluate_all(

@@ -27,10 +27,13 @@ def test_it_plays_by_itself_once_and_draws_nothing_while_paused(open_lab):
     lab.has(step="12")
     lab.type("Rate B", "0.4")
     lab.links("suggested", "AC")
-    lab.page.wait_for_timeout(500)
+    expect(lab.page.get_by_role("slider", name="Try a rate")).to_be_enabled()
+    lab.has(rates=lab.query["rates"])
+    lab.rest()
     drawn = lab.page.evaluate("drawn")
     lab.page.locator(".gd-solid").first.hover()
-    lab.page.wait_for_timeout(700)
+    for _ in range(10):
+        lab.settle()
     assert lab.page.evaluate("drawn") == drawn > 0
     assert lab.step == 12
 

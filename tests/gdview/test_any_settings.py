@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gdcore import InputError
@@ -144,11 +144,24 @@ TABLES = st.sampled_from(
         ([1e40, 3e40, 4e40], [1, 0, 1]),
     ]
 )
+SLOW = {"depth", "debug"}
 
 
 @pytest.mark.parametrize("name", LESSONS)
-@given(st.data(), TABLES)
-def test_any_link_gives_a_picture_or_a_message(name, data, table):
+def test_any_link_gives_a_picture_or_a_message_and_most_give_a_picture(name):
+    drawn = []
+
+    @settings(max_examples=settings().max_examples // (2 if name in SLOW else 1))
+    @given(st.data(), TABLES)
+    def try_one(data, table):
+        drawn.append(is_drawn(name, data, table))
+
+    try_one()
+    assert np.mean(drawn) > 0.5
+
+
+def is_drawn(name, data, table):
+    """If not, the link is refused. Either way the words must be readable."""
     kind, build = LESSONS[name].settings, LESSONS[name].build
     known = {key: values for key, values in VALUES.items() if key in kind.link_fields()}
     query = data.draw(st.fixed_dictionaries({}, optional=known))
@@ -163,7 +176,7 @@ def test_any_link_gives_a_picture_or_a_message(name, data, table):
         lesson = build(chosen)
         ladder = lesson.ladder() if lesson.ladder else None
     except InputError as error:
-        sentences = [str(error)]
+        lesson, sentences = None, [str(error)]
     else:
         offers = [
             advice.offer(chosen, run, track)
@@ -182,3 +195,4 @@ def test_any_link_gives_a_picture_or_a_message(name, data, table):
         stored |= {"own": own} if own else {}
         assert (page, kind.from_link(stored)[0].link()) == (name, chosen.link())
     assert not [text for text in sentences if re.search(r"\b(nan|inf|None|undefined%)\b|np\.", text)]
+    return lesson is not None

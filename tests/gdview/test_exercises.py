@@ -309,6 +309,7 @@ def test_every_question_has_one_right_answer_and_clean_words(key):
         assert not re.search(r"\b(nan|inf|None|np\.|undefined)", question.text + question.why)
         if isinstance(question, Choice):
             assert sum(question.mark(option).right for option in question.options) == 1
+            assert len(set(question.options)) == len(question.options) > 1
             continue
         assert question.mark(f"{question.answer:.3g}").right
         for words, slip in question.slips.items():

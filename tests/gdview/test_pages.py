@@ -1,9 +1,11 @@
 """Every page, with no browser."""
 
+import random
 import subprocess
 import sys
 
 import pytest
+from hypothesis import settings
 
 from gdview.ui.elements import Button, Delivery, Field
 from gdview.ui.request import PAGES
@@ -103,3 +105,24 @@ def test_an_edit_does_not_build_the_lesson_that_it_replaces(visit, monkeypatch):
     )
     here.set("Steps", 8)
     assert built == [8]
+
+
+@pytest.mark.parametrize(
+    ("page", "query"), [("features", ""), ("optimizers", "steps=20"), ("hill", ""), ("network", "steps=20")]
+)
+def test_controls_used_in_any_order_leave_a_link_that_opens_the_same_page(visit, page, query):
+    chance, here = random.Random(page), visit(page, query)
+    for _ in range(settings().max_examples // 3):
+        field = chance.choice([field for field in here.all(Field) if field.label != "Steps"])
+        options = list(field.options)
+        values = {
+            "several": [chance.sample(options, chance.randint(0, min(len(options), 3)))],
+            "toggle": [not field.value],
+            "text": ["", "0", "0,5", "-3", "1e9", "x"],
+        }.get(field.kind, options or [0, 1, 2, 5, 40, -1])
+        field.on_change(chance.choice(values))
+        here.request()
+        if page == "network":  # where a change of optimizer may bring back thousands of steps
+            here.request(edit={"steps": 20})
+        again = visit(page, here.query)
+        assert (again.complaints, again.reply["scenery"]) == ("", here.reply["scenery"])
