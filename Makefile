@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run site test test-access lint check-wheels bench browser check-image
+.PHONY: run site test test-browser lint check-wheels bench browser check-image
 
 run: .venv/installed
 	$(BIN)/gdlab $(ARGS)
@@ -9,12 +9,12 @@ run: .venv/installed
 site: .venv/installed
 	$(BIN)/gdlab site -o site
 
-test: browser $(BIN)/nginx
-	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/browser/test_access.py $(ARGS)
+test: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist worksteal --ignore tests/browser $(ARGS)
 
-# Apart, because axe-core needs Node.js and the other tests do not.
-test-access: browser node_modules
-	$(BIN)/pytest tests/browser/test_access.py
+# The app, the static site, notebooks, installs and the proxy, all in Chromium. It needs Node.js too.
+test-browser: browser node_modules $(BIN)/nginx
+	$(BIN)/pytest -n 2 --dist loadfile tests/browser $(ARGS)
 
 lint: .venv/installed-dev node_modules
 	$(BIN)/ruff check .

@@ -156,6 +156,18 @@ def setting_change(browser: Browser, app: App, steps: int) -> tuple[float, float
     return median(times), median(totals)
 
 
+def start_change(browser: Browser, app: App) -> float:
+    """Milliseconds from a typed start to its picture. Each is outside the last one's frame, so the surface changes too."""
+    with visit(browser, app) as (page, _):
+        page.get_by_text("More", exact=True).click()
+        times = []
+        for start in range(300, 800, 100):
+            page.get_by_label("Start w", exact=True).fill(str(start))
+            ready = f"document.querySelector('{PLAYER} .gd-caption').textContent.startsWith('w {start}')"
+            times.append(timed(page, ready, lambda: page.keyboard.press("Enter")))
+    return median(times)
+
+
 def _frame_sizes(page: Page, app: App) -> list[int]:
     """Reload, and return a list that gains the size of each websocket frame received."""
     sizes: list[int] = []

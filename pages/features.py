@@ -36,6 +36,10 @@ def show(here: ui.Visit[FeatureSettings]) -> None:
     ui.verdicts(here)
     if task.validation:
         ui.heading("When to stop")
+        ui.text(
+            "The verdicts above are about reaching the lowest training loss. That is not always the best fit.",
+            "prose",
+        )
         for letter, run in zip(LETTERS, runs, strict=False):
             ui.text(f"{letter}. {results.about_stopping(task, run)}", "prose")
     ui.heading("Against the exact answer, in the original units")

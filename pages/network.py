@@ -46,7 +46,8 @@ A network's curvature changes as it moves, and often climbs as it learns. At the
 which throws the network onto flatter ground, where it climbs again. So with the full batch it can hover at the limit
 while the loss falls by fits and starts. This is the **edge of stability** (Cohen and others, 2021).
 
-The curve is the largest eigenvalue of the Hessian of the loss on all the training rows. Momentum changes the 2.
+The curve is the curvature in the direction where it is largest, on all the training rows. With momentum, the limit is
+another multiple of 1 / rate.
 """,
     ),
     "surface": (

@@ -85,4 +85,4 @@ def _flaw(column: Column, is_unnamed_first: bool) -> str | None:
     if (is_named_so or (is_unnamed_first and np.diff(values).all())) and not (values % 1).any():
         return "only numbers the rows"
     is_label = column.kind == MEASURE and re.match(rb"[A-Za-z#]\d", column.cells(slice(1))[0])  # P101, P102
-    return _COUNTS if is_label or (counts and values[0] in {0, 1}) else None
+    return _COUNTS if is_label or (counts and values[0] in {0, 1} and (np.diff(values) > 0).all()) else None

@@ -190,7 +190,7 @@ def remedy(change: str, new_rate: bool, result: RunFacts, before: float, after: 
         return f"{how} it converges at step {result.arrived:,}."
     instead = f", instead of {brief(before, 2)}" if math.isfinite(before) else ""
     above = " above the lowest" if result.problem.seeks_minimum else ""
-    return f"{how} it ends with a loss of about {brief(max(after, 0), 2)}{above}{instead}."
+    return f"{how} its last steps average a loss of about {brief(max(after, 0), 2)}{above}{instead}."
 
 
 def _filled(template: str, run: RunFacts) -> str:
@@ -221,11 +221,11 @@ def _progress(run: RunFacts) -> str:
         return f"Its distance from the minimum grows from {apart(first, last)} to {apart(last, first)}."
     share = 1 - last / (first or 1)
     percent = math.floor(1000 * share) / 10 if share > 0.99 else round(100 * share)  # never 100%
-    covered = f"has covered {percent}% of the distance" if percent else "is barely closer"
+    covered = f"it has covered {percent}% of the distance" if percent else "its parameters are barely closer"
     needs = (
         f" It needs {counted(run.steps_needed - run.method.steps, 'more step')}." if run.steps_needed else ""
     )
-    return f"After {counted(run.method.steps, 'step')} it {covered}.{needs}"
+    return f"After {counted(run.method.steps, 'step')} {covered}.{needs}"
 
 
 def _loss_change(run: RunFacts) -> str:
@@ -239,7 +239,8 @@ def _rise(run: RunFacts) -> str:
     """The greatest rise in the loss."""
     top = int((run.losses - np.minimum.accumulate(run.losses)).argmax())
     low, high = run.losses[: top + 1].min(), run.losses[top]
-    return f"The loss rises from {apart(low, high)} to {apart(high, low)}" if top else "The loss blows up"
+    opening = "The loss" if low == run.losses[0] else "On the way, the loss"
+    return f"{opening} rises from {apart(low, high)} to {apart(high, low)}" if top else "The loss blows up"
 
 
 def _uphill(run: RunFacts) -> str:
@@ -268,7 +269,7 @@ def _growth(run: RunFacts) -> str:
 
 def _score(run: Any) -> str:
     if not run.problem.regression:
-        return f"It ends {run.accuracy:.0%} right."
+        return f"It ends {run.accuracy:.0%} right in training."
     explained = math.floor(100 * max(1 - run.share_of_guessing, 0))
     return f"It explains {explained}% of y’s variance."
 

@@ -136,7 +136,7 @@ class Surface:
         # Equal scales keep steps at right angles to the contours, unless the range is too oblong to draw that way.
         ratio = 1 if 0.25 <= (x.high - x.low) / (y.high - y.low) <= 4 else None
         contours = figures.flat(
-            x, replace(y, title=f"{y.title} (log levels)") if log else y, [bands], ratio=ratio
+            x, replace(y, title=f"{y.title} (contours on a log scale)") if log else y, [bands], ratio=ratio
         )
         least = getattr(problem, "least_loss", least)
         return cls(problem, plane, plane.coordinates(minima), least, depth, lift, solid, contours)
@@ -171,7 +171,8 @@ class Surface:
         trails = [Mark("trail", at, track, label="off the chart") for track in tracks]
         if len(tracks) > 1:
             trails = [
-                replace(mark, label=f"{LETTERS[mark.track]} left", tag=LETTERS[mark.track]) for mark in trails
+                replace(mark, label=f"{LETTERS[mark.track]} off the chart", tag=LETTERS[mark.track])
+                for mark in trails
             ]
         return [Mark("star", minima, colour="best", label=star), *trails]
 

@@ -242,4 +242,4 @@ def _spelt(value: object) -> str:
 
 def _quoted(value: object) -> str:
     text = _spelt(value)
-    return f"“{text[:60]}{'…' if len(text) > 60 else ''}”"
+    return f"“{text[:60]}{'…' if len(text) > 60 else ''}”" if text else "nothing"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gdcore.data.datasets import DIABETES_FEATURES
-from gdcore.numerals import counted
+from gdcore.tables.wording import listed, quoted
 from gdview.lessons.line_fit import DATA_SETS
 from gdview.ui import controls, dialog
 from gdview.ui.elements import group, text
@@ -53,7 +53,7 @@ def own_data(visit: Visit[Any]) -> None:
     if origin:
         # Choosing these takes more room, so it is left to the dialog.
         if origin.classes or origin.several or origin.either:
-            text(f"{origin.y[:40]} from {counted(len(origin.x), 'column')}.", "small")
+            text(f"Predicting {quoted(origin.y)} from {listed(origin.x, most=6)}.", "small")
         else:
             options = dict(zip(origin.numeric, origin.numeric, strict=True))
             for axis, value in (("x", origin.x[0]), ("y", origin.y)):

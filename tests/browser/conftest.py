@@ -96,6 +96,11 @@ class Lab:
         self.links("data", "own")
         expect(self.page.get_by_role("dialog")).to_have_count(0)
 
+    def close_dialog(self):
+        self.rest()  # a request that is still under way would open it again
+        self.page.get_by_role("dialog").get_by_role("button", name="Close", exact=True).click()
+        expect(self.page.get_by_role("dialog")).to_have_count(0)
+
     def upload(self, name, content):
         file = {"name": name, "mimeType": "text/plain", "buffer": content}
         self.page.locator("input[type=file]").first.set_input_files(file)

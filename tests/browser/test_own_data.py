@@ -27,7 +27,7 @@ def test_an_upload_is_explained_fitted_and_follows_the_visitor_alone(open_lab):
     lab.press("Change your data…")
     lab.upload("photo.png", b"\x89PNG\r\n\x1a\n\0\0")
     lab.says("The lesson keeps the data that it had.")
-    lab.page.keyboard.press("Escape")
+    lab.close_dialog()
     lab.type("Rate A", "0.3")
     lab.has(rates="0.3")
     lab.go("Scaling").says("y = 2 x + 1")

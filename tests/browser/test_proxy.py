@@ -59,7 +59,7 @@ class Proxy:
 def nginx():
     places = [str(Path(sys.executable).parent), os.environ["PATH"], "/usr/sbin"]
     return shutil.which("nginx", path=os.pathsep.join(places)) or pytest.fail(
-        "These tests need nginx. On Debian and Ubuntu `make test` gets it; "
+        "These tests need nginx. On Debian and Ubuntu `make test-browser` gets it; "
         "elsewhere install it (brew install nginx, dnf install nginx).",
         pytrace=False,
     )

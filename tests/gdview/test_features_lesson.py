@@ -138,3 +138,9 @@ def test_the_column_that_becomes_y_stops_being_a_feature(visit):
 def test_a_table_from_another_page_is_offered_with_all_its_features(visit, page):
     here = visit(page).bring(TABLE).go("features").press("Use your table here")
     assert here.field("x columns").value == ["area", "rooms", "{age}"]
+
+
+def test_small_numbers_that_often_rise_by_one_are_not_taken_for_row_numbers(visit):
+    rows = "1,6,45 2,7,54 3,5,54 4,8,66 5,6,66 6,7,72 2,4,45 9,6,84"
+    here = visit("features").bring("\n".join(["hours,sleep,score", *rows.split()]))
+    assert here.field("x columns").value == ["hours", "sleep"]

@@ -215,3 +215,9 @@ def test_a_new_run_plays_from_its_start_and_a_new_view_does_not(visit):
     here = visit("network", "steps=20")
     assert here.request(edit={"view": "curvature"}).kept["replays"] == 0
     assert here.request(edit={"rates.0": "0.1"}).set("Activation", "relu").kept["replays"] == 2
+
+
+def test_overfitting_from_the_very_first_step_is_named(visit):
+    rows = "6,2,no 7,1,no 5,3,no 8,0,no 6,2,yes 7,4,yes 5,1,yes 8,2,yes 4,5,no 6,3,yes 9,0,no 4,1,yes"
+    here = visit("network").bring("\n".join(["sleep,coffee,passed", *rows.split()])).press("Fit this data")
+    assert "It overfits" in here.words

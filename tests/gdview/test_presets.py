@@ -99,7 +99,7 @@ FIXED, BY_EYE, UNITS, NOISY = (
     "valley become a bowl",
     "cheap, but noisy",
 )
-SURVIVE, VALLEY, SAME, BOWL = "gradient survive", "20 times more", "same start", "most curved way"
+SURVIVE, VALLEY, SAME, BOWL = "gradient survive", "20 times more", "same start", "steep direction"
 
 EXPECTED = {
     "rates": {OPENING: ("fits a line", THREE_RATES)},
@@ -262,13 +262,13 @@ EXPECTED = {
     },
     "network": {
         OPENING: ("units combine", have("healthy")),
-        "Spiral": ("units combine", have("healthy")),
+        "Spiral": ("does not overfit", have("healthy")),
         "No hidden layer": (
             "only add up",
             both(have("healthy"), lambda runs, lesson: not runs[0].problem.depth),
         ),
         "Overfitting": ("It overfits", lambda runs, lesson: rise_in_test_loss(lesson) > 2),
-        "L2 cures it": ("units combine", lambda runs, lesson: rise_in_test_loss(lesson) < 1.3),
+        "L2 cures it": ("does not overfit", lambda runs, lesson: rise_in_test_loss(lesson) < 1.3),
         "Edge of stability": (
             "climbs to its limit",
             lambda runs, lesson: (

@@ -67,7 +67,7 @@ def train(settings: NetworkSettings) -> Lesson:
     else:
         cards = [Card([track], each.panels) for track, each in enumerate(views)]
         shared = charts.compared_losses(range(len(runs)), has_test)
-    note = "But it overfits." if len(runs) == 1 and overfits_from(training, tracks[0]) else ""
+    note = "But it overfits." if len(runs) == 1 and overfits_from(training, tracks[0]) is not None else ""
     shown = {panel.still for panel in (*shared, *(panel for card in cards for panel in card.panels))}
     stills = {name: still for name, still in stills.items() if name in shown}
     scenery = Scenery(stills, cards, SWITCHES, shared=shared, caption=caption, note=note)
@@ -146,9 +146,12 @@ def watch(settings: NetworkSettings, lesson: Lesson) -> str:
         if all(getattr(run.verdict.facts, "at_the_edge", False) for run in lesson.runs):
             return "The curvature climbs to its limit, and stays."
         return "How sharply does the loss bend?"
-    if len(lesson.runs) == 1 and (step := overfits_from(settings.training, lesson.tracks[0])):
+    if len(lesson.runs) == 1 and (step := overfits_from(settings.training, lesson.tracks[0])) is not None:
         return f"It overfits: the test loss is lowest near step {step:,}."
-    if settings.training.network().is_linear:
+    network = settings.training.network()
+    if len(lesson.runs) == 1 and "test_loss" in lesson.tracks[0].channels and (network.decay or network.l1):
+        return "With its penalty, it does not overfit."
+    if network.is_linear:
         return "This one can only add up its inputs."
     return "Watch simple units combine into a shape."
 

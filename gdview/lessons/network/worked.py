@@ -52,7 +52,9 @@ def card(training: Training, row: int) -> Card:
     drawn, predicted = diagram.panel(training), prediction.panel(training.source, 0)
     panels = [
         replace(drawn, marks=[*drawn.marks, *_notes(network)]),
-        replace(predicted, click="near", caption=f"Point {row} is circled. Click a solid one to work that."),
+        replace(
+            predicted, click="near", caption=f"Point {row} is circled. Click a solid point to choose it."
+        ),
     ]
     rows = list(zip(_forward(network, row), _backward(network), strict=True))
     head = [

@@ -46,7 +46,7 @@ LANDSCAPES = {
     "saddle": ("Saddle", "The middle is level, but it is no minimum."),
     "plateau": ("Plateau", "On flat ground plain steps shrink, and adaptive ones do not."),
     "ripples": ("Many local minima", "Any dip can trap a ball. Only the middle one is the lowest."),
-    "bowl": ("Adjustable bowl", "The most curved way limits the rate; the least sets the pace."),
+    "bowl": ("Adjustable bowl", "The steep direction limits the rate; the flat one is slow."),
     "fit": ("Your data’s line fit", _SAME_START),
     "typed": ("Your formula", _SAME_START),
 }

@@ -4,7 +4,10 @@ import { clip } from "./geometry.js";
 /** Where a label may stand, in its own half-widths and half-heights from its point: below first. */
 const PLACES = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1], [0, 2], [0, -2]]; // prettier-ignore
 
-/** A frame's labels. They are written last, each where it covers no line and no other label, if there is such a place. */
+/**
+ * A frame's labels. They are written last, each where it covers no line and no other label, if there is such a place.
+ * Failing that it may cross a line, but is left out rather than written over another label.
+ */
 export class Labels {
   /** @type {{text: string, pixel: Point, colour: string, above: boolean}[]} */
   waiting = [];
@@ -22,6 +25,8 @@ export class Labels {
    * @param {string} paper
    */
   write(context, height, [low, high], paper) {
+    /** @type {Point[][]} */
+    const written = [];
     this.waiting.forEach(({ text, pixel, colour, above }, index) => {
       const half = [context.measureText(text).width / 2, height / 2];
       const middleAt = (/** @type {number[]} */ place) =>
@@ -31,26 +36,29 @@ export class Labels {
         });
       const usual = PLACES.map(([across, down]) => [across, above ? -down : down]);
       const places = [this.#places[index] ?? usual[0], ...usual];
-      const place = places.find((each) => this.#isClear(middleAt(each), half)) ?? places[0];
+      const free = places.filter((each) => isClear(middleAt(each), half, written));
+      const place = free.find((each) => isClear(middleAt(each), half, this.segments, this.fixed)) ?? free[0];
+      if (!place) return;
       const [x, y] = middleAt((this.#places[index] = place));
-      this.segments.push(...[-1, 0, 1].map((up) => [-1, 1].map((side) => [x + side * half[0], y + up * half[1]])));
+      written.push(...[-1, 0, 1].map((up) => [-1, 1].map((side) => [x + side * half[0], y + up * half[1]])));
       Object.assign(context, { globalAlpha: 0.85, lineWidth: 3.5, lineJoin: "round", strokeStyle: paper });
       context.strokeText(text, x - half[0], y);
       Object.assign(context, { globalAlpha: 1, fillStyle: colour }).fillText(text, x - half[0], y);
     });
     [this.waiting, this.segments] = [[], []];
   }
+}
 
-  /**
-   * @param {Point} middle
-   * @param {number[]} half the width and the height
-   */
-  #isClear(middle, half) {
-    const within = (/** @type {Point} */ pixel) => pixel.map((value, i) => (value - middle[i]) / (half[i] + 2));
-    const crosses = (/** @type {Point[]} */ [from, to]) =>
-      Math.min(from[0], to[0]) < middle[0] + half[0] + 2 &&
-      Math.max(from[0], to[0]) > middle[0] - half[0] - 2 &&
-      clip(within(from), within(to));
-    return !this.segments.some(crosses) && !this.fixed.some(crosses);
-  }
+/**
+ * @param {Point} middle
+ * @param {number[]} half the width and the height
+ * @param {Point[][][]} lists of segments
+ */
+function isClear(middle, half, ...lists) {
+  const within = (/** @type {Point} */ pixel) => pixel.map((value, i) => (value - middle[i]) / (half[i] + 2));
+  const crosses = (/** @type {Point[]} */ [from, to]) =>
+    Math.min(from[0], to[0]) < middle[0] + half[0] + 2 &&
+    Math.max(from[0], to[0]) > middle[0] - half[0] - 2 &&
+    clip(within(from), within(to));
+  return !lists.some((segments) => segments.some(crosses));
 }
