@@ -30,3 +30,9 @@ with rig.serve() as server, sync_playwright() as playwright:
     page.wait_for_selector(f"{rig.PLAYER}[data-step]")
     page.wait_for_timeout(1000)
     page.screenshot(path=IMAGES / "optimizers.png")
+
+    page.emulate_media(color_scheme="light")
+    page.goto(f"{server.url}/network?at=3000")
+    page.wait_for_selector(f"{rig.PLAYER}[data-step]")
+    page.wait_for_timeout(1000)
+    page.screenshot(path=IMAGES / "network.png")

@@ -10,6 +10,7 @@ from gdcore.lazy import lazy
 from gdcore.method import Method
 from gdcore.numerals import brief, counted, place
 from gdcore.problems.problem import Problem
+from gdcore.problems.rows import MAX_FEATURES
 from gdcore.verdicts.judge import Judge
 from gdcore.verdicts.verdict import Verdict
 
@@ -56,7 +57,8 @@ class Run:
         """Roughly the memory that it keeps alive: its arrays, the steps that it was judged by, and its data."""
         replayed = self.problem.seeks_minimum and not (self.problem.quadratic and self.method.is_plain)
         arrays = 2 * self.params.nbytes + sum(values.nbytes for values in self.details.values())
-        return arrays + replayed * 8 * self.method.steps * (self.problem.size + 3) + 16 * self.problem.rows
+        data = 8 * self.problem.rows * min(self.problem.size, MAX_FEATURES + 1)
+        return arrays + replayed * 8 * self.method.steps * (self.problem.size + 3) + data
 
     @lazy
     def verdict(self) -> Verdict:

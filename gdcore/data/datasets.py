@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from gdcore.arrays import Array
+from gdcore.arrays import Array, Flags, Indices
 from gdcore.data import bundled
 from gdcore.errors import InputError, check_choice, check_number, check_whole
 from gdcore.problems.least_squares import LeastSquares
@@ -72,13 +72,7 @@ class Dataset:
     def sample(self, rows: int, seed: int = 0) -> Self:
         """At most this many rows, drawn at random and left in order. A rare class keeps at least one."""
         check_whole("The size of a sample", rows, 2, 2**63)
-        if rows >= len(self.y):
-            return self
-        order = seeded(seed).permutation(len(self.y))
-        if (other := np.argmax(self.y[order] != self.y[order[0]])) >= rows:
-            order[rows - 1] = order[other]
-        chosen = np.sort(order[:rows])
-        return replace(self, x=self.x[chosen], y=self.y[chosen])
+        return self if rows >= len(self.y) else self._rows(self._drawn(rows, seed))
 
     def scaled(self, scaling: Scaling) -> Self:
         if scaling == "raw":
@@ -100,14 +94,20 @@ class Dataset:
             powers = (self.x ** np.arange(1, degree + 1)).clip(-1e300, 1e300)
         return replace(self, x=powers, x_names=(name, *names))
 
-    def split(self, held_out: int, seed: int) -> tuple[Self, Self]:
-        """The training rows, and this many per cent of the rows for validation, drawn at random."""
-        count = max(round(len(self.y) * held_out / 100), 1) if held_out else 0
-        if len(self.y) - count < 2:
-            raise InputError("That would leave fewer than two rows to train on. Hold out fewer.")
-        is_held = seeded(seed).permutation(len(self.y)) < count
-        training, validation = (replace(self, x=self.x[rows], y=self.y[rows]) for rows in (~is_held, is_held))
-        return training, validation
+    def split(self, share: float, seed: int = 0) -> tuple[Self, Self]:
+        """Rows to train on, two at least and with both classes among them; and this share of the rows, held out."""
+        count = max(2, round(len(self.y) * (1 - check_number("The share to hold out", share, "[0, 1)"))))
+        trains = np.isin(np.arange(len(self.y)), self._drawn(count, seed))
+        return self._rows(trains), self._rows(~trains)
+
+    def _drawn(self, count: int, seed: int) -> Indices:
+        order = seeded(seed).permutation(len(self.y))
+        if (other := np.argmax(self.y[order] != self.y[order[0]])) >= count:
+            order[count - 1] = order[other]
+        return np.sort(order[:count])
+
+    def _rows(self, chosen: Indices | Flags) -> Self:
+        return replace(self, x=self.x[chosen], y=self.y[chosen])
 
     def least_squares(self, half: bool = False, l2: float = 0) -> LeastSquares:
         return LeastSquares(self.x, self.y, half, l2, names=self.x_names)

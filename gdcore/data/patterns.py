@@ -4,7 +4,6 @@ Coordinates lie within about 2 of the origin, as standardised data does. `noise`
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,16 +45,6 @@ def pattern(name: str, noise: float = 0, seed: int = 0) -> Dataset:
     y = (np.arange(ROWS) % 2).astype(float)
     x = CLASSES[name](y, random) + spread * random.standard_normal((ROWS, 2))
     return Dataset(x, y, ("x₁", "x₂"), "class", classes=("class 0", "class 1"))
-
-
-def split(data: Dataset, test_share: float, seed: int = 0) -> tuple[Dataset, Dataset]:
-    """Rows to train on, two at least and with both classes among them, and the rest to test on."""
-    rows = np.arange(len(data.y))
-    count = max(2, round(len(rows) * (1 - check_number("The test share", test_share, "[0, 1)"))))
-    trains = np.isin(rows, replace(data, x=rows.astype(float)).sample(count, seed).x)
-    return replace(data, x=data.x[trains], y=data.y[trains]), replace(
-        data, x=data.x[~trains], y=data.y[~trains]
-    )
 
 
 def _polar(radii: Array, angles: Array) -> Array:

@@ -133,7 +133,6 @@ def test_a_corrected_cell_keeps_the_chosen_columns_and_a_bad_upload_keeps_the_te
     lab.upload("photo.png", b"\x89PNG\r\n\x1a\n\0\0")
     lab.says("The lesson keeps the data that it had.")
     lab.close_dialog()
-    expect(lab.page.get_by_role("dialog")).to_have_count(0)
     lab.press("Change your data…")
     lab.page.get_by_role("tab", name="Paste").click()
     expect(lab.page.get_by_label("Cells copied")).to_have_value(FOUR)

@@ -199,7 +199,7 @@ def test_nist_wampler_1(scaling):
 
 
 def test_rows_that_were_held_out_are_scored_without_the_penalty():
-    training, validation = datasets.diabetes("bmi", "sex").split(25, seed=1)
+    training, validation = datasets.diabetes("bmi", "sex").split(0.25, seed=1)
     assert (len(training.y), len(validation.y)) == (332, 110)
     assert training.y.sum() + validation.y.sum() == load_diabetes().target.sum()
     score = Score(training.least_squares(l2=9), validation.x, validation.y)

@@ -9,7 +9,7 @@ from sklearn.neural_network import MLPClassifier
 
 from gdcore import InputError, Network, descend, optimizers, sweep
 from gdcore.analysis.curvature import largest_curvature
-from gdcore.data import datasets, patterns
+from gdcore.data import datasets
 from gdcore.network import cases
 from gdcore.network.cases import CASES, Case, train
 from gdcore.problems.layers import ACTIVATIONS
@@ -89,7 +89,7 @@ def test_a_test_set_is_scored_without_the_penalties():
 def test_a_split_shares_no_row_and_trains_on_both_classes():
     rare = datasets.Dataset(np.arange(50.0)[:, None], (np.arange(50) == 7).astype(float), ("x",), "y")
     for seed in range(5):
-        train_rows, test_rows = patterns.split(rare, 0.9, seed)
+        train_rows, test_rows = rare.split(0.9, seed)
         assert sorted([*train_rows.x[:, 0], *test_rows.x[:, 0]]) == list(range(50))
         assert sorted(train_rows.y) == [0, 0, 0, 0, 1]
 

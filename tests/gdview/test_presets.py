@@ -158,8 +158,8 @@ EXPECTED = {
             lambda runs, lesson: validation(lesson)[-1] > 2 * validation(lesson).min(),
         ),
         "Stop early": (
-            "after step 150",
-            lambda runs, lesson: lesson.tracks[2].channels["step"][validation(lesson).argmin()] == 150,
+            "after step 443",
+            lambda runs, lesson: lesson.tracks[2].channels["step"][validation(lesson).argmin()] == 443,
         ),
         "Ridge": (
             "weights small",

@@ -11,14 +11,14 @@ from gdview.lessons.features.settings import FeatureSettings
 from gdview.scene.records import Lesson
 from gdview.scene.tracks import tracks_of
 
-_CURVE = "data=curve&validation=40&seed=72"
+_CURVE = "data=curve&validation=40&seed=12"
 _FLEXIBLE = f"{_CURVE}&degree=9&steps=10000&rates=0.001,0.01,0.1"
 PRESETS = {
     "Raw units": "standardise=false&view=contours",
     "Correlated": "data=diabetes&features=bmi,s1,s2&view=contours",
     "Underfit": f"{_CURVE}&degree=1",
     "Overfit": _FLEXIBLE,
-    "Stop early": f"{_FLEXIBLE}&at=150",
+    "Stop early": f"{_FLEXIBLE}&at=443",
     "Ridge": f"{_FLEXIBLE}&l2=0.05",
 }
 #: Each frame holds a whole fit, so there are fewer than on the other pages.

@@ -11,7 +11,7 @@ from gdcore.arrays import Array
 from gdcore.numerals import brief, counted
 from gdcore.problems.least_squares import Score
 from gdcore.verdicts.facts import ILL_CONDITIONED
-from gdview.lessons.features.settings import FeatureSettings, Model, Task
+from gdview.lessons.features.settings import BOTH_SCALINGS, FeatureSettings, Model, Task
 from gdview.scene.records import LETTERS
 from gdview.settings.cache import cached
 
@@ -89,7 +89,7 @@ def about_stopping(task: Task, run: Run) -> str:
 
 def about_shape(model: Model) -> str:
     """What standardising does to the valley, and which columns are to blame for what is left of it."""
-    raw, standard = (model.task_in(scaling).problem for scaling in ("raw", "standardised"))
+    raw, standard = (model.task_in(scaling).problem for scaling in BOTH_SCALINGS)
     left = standard.quadratic.condition_number
     change = f"The condition number is {brief(raw.quadratic.condition_number)} raw, and {brief(left)} standardised."
     if standard.size == 2:

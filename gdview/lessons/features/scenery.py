@@ -11,7 +11,7 @@ from gdcore.arrays import Array
 from gdcore.data.datasets import Dataset
 from gdcore.recording import thinned
 from gdview.lessons.features.results import about_shape
-from gdview.lessons.features.settings import Model, Task
+from gdview.lessons.features.settings import BOTH_SCALINGS, Model, Task
 from gdview.scene import figures, panels, predictions
 from gdview.scene.records import Axis, Card, Mark, Panel, Scenery, Still, Switch, literal
 from gdview.scene.surface import Slice, Surface
@@ -30,6 +30,7 @@ CHART = Switch("chart", "Chart", {"validation": "Validation", "weights": "Weight
 
 
 class Picture(NamedTuple):
+    task: Task
     scenery: Scenery
     channels: Callable[[Array], dict[str, Any]]
 
@@ -64,34 +65,20 @@ def fits(model: Model, steps: int) -> Picture:
         for track in TRACKS
     ]
     switches = [VIEW, *[CHART] * bool(task.validation), panels.AXIS]
-    return Picture(
-        Scenery(stills, cards, switches, shared=panels.loss_panels(TRACKS), caption=_caption(task)), channels
-    )
+    scenery = Scenery(stills, cards, switches, shared=panels.loss_panels(TRACKS), caption=_caption(task))
+    return Picture(task, scenery, channels)
 
 
 @cached
 def contours(model: Model, steps: int, pair: tuple[int, int]) -> Picture:
     """Each is a slice through the minimum. Descent runs in one kind of unit, so only that one has paths."""
-    task, stills, shown = model.task(), {}, []
-    for each in (model.task_in("raw"), model.task_in("standardised")):
-        names = [*(f"weight of {name[:30]}" for name in each.raw.x_names), "intercept"]
-        plane = Slice.through(each.problem.minimum, *pair)
-        surface = Surface.of_line(
-            each.problem, each.start, plane, [names[i] for i in pair], equal_scales=True
-        )
-        stills[each.scaling], is_used = surface.contours, each is task
-        caption = f"x {each.scaling}" + ": the runs are here" * is_used
-        shown.append(
-            Panel(
-                f"Contours, x {each.scaling}",
-                each.scaling,
-                surface.marks(TRACKS if is_used else ()),
-                True,
-                caption=caption,
-            )
-        )
-        if is_used:
-            channels = surface.channels
+    task = model.task()
+    surfaces = {scaling: _surface(model.task_in(scaling), pair) for scaling in BOTH_SCALINGS}
+    stills, shown = {scaling: surface.contours for scaling, surface in surfaces.items()}, []
+    for scaling, surface in surfaces.items():
+        tracks = TRACKS if scaling == task.scaling else ()
+        caption = f"x {scaling}" + ": the runs are here" * bool(tracks)
+        shown.append(Panel(f"Contours, x {scaling}", scaling, surface.marks(tracks), True, caption=caption))
     held = " The other parameters are held at their best values." * (task.problem.size > 2)
     scenery = Scenery(
         stills | _losses(task, Axis.clock(steps, log=steps > LONG)),
@@ -100,7 +87,13 @@ def contours(model: Model, steps: int, pair: tuple[int, int]) -> Picture:
         shared=panels.loss_panels(TRACKS),
         caption=about_shape(model) + held,
     )
-    return Picture(scenery, channels)
+    return Picture(task, scenery, surfaces[task.scaling].channels)
+
+
+def _surface(task: Task, pair: tuple[int, int]) -> Surface:
+    names = [*(f"weight of {name[:30]}" for name in task.raw.x_names), "intercept"]
+    plane, titles = Slice.through(task.problem.minimum, *pair), [names[index] for index in pair]
+    return Surface.of_line(task.problem, task.start, plane, titles, equal_scales=True)
 
 
 def _losses(task: Task, clock: Axis) -> dict[str, Still]:
@@ -180,13 +173,10 @@ def _charts(task: Task, track: int) -> list[Panel]:
 
 
 def _caption(task: Task) -> str:
-    fit = (
-        "Each curve starts flat, and descent bends it towards the dashed one, which has the lowest loss."
-        if task.degree > 1
-        else "Each line starts flat, and descent moves it towards the dashed one, which has the lowest loss."
-        if task.has_one_x
-        else "Each dot is a row. The better the fit, the nearer the dots lie to the dashed line, where prediction and truth agree."
-    )
+    if task.has_one_x:
+        fit = "Each fit starts flat. A good rate brings it towards the dashed one, which has the lowest loss."
+    else:
+        fit = "Each dot is a row. The better the fit, the nearer the dots lie to the dashed line, where prediction and truth agree."
     if not task.validation:
         return f"{fit} Under it, each line follows one weight."
     rings = " Rings are the validation rows, which descent never sees." * task.has_one_x

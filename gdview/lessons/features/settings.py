@@ -22,6 +22,7 @@ from gdview.settings.tables import OWN, OwnData, needs_table
 DATA_SETS = {"houses": "Houses (made up)", "diabetes": "Diabetes", "curve": "Noisy curve"}
 FEATURES = {"houses": HOUSE_FEATURES, "diabetes": DIABETES_FEATURES}
 MOST_ROWS = 100_000
+BOTH_SCALINGS: tuple[Scaling, ...] = ("raw", "standardised")
 
 
 class Source(Record):
@@ -55,7 +56,9 @@ class Task:
         rows, columns = len(whole.y), len(whole.x_names) * model.degree
         turns.expect(rows * columns * (60 + columns))
         self.degree, self.scaling, self.has_one_x = model.degree, scaling, len(whole.x_names) == 1
-        self.raw, self.held_out = whole.with_powers(model.degree).split(model.validation, model.source.seed)
+        self.raw, self.held_out = whole.with_powers(model.degree).split(
+            model.validation / 100, model.source.seed
+        )
         self.data = self.raw.scaled(scaling)  # by the training rows alone, or the others would leak in
         self.problem = self.data.least_squares(model.half, model.l2)
         self.start = np.zeros(self.problem.size)

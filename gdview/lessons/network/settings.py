@@ -84,7 +84,7 @@ class Data(Record):
             whole = patterns.pattern(self.data, self.noise / 100, self.seed)
             regression = self.data in patterns.NUMBERS
         share = USUAL_TEST.get(self.data, 50) if self.test is None else self.test
-        return Task(*patterns.split(whole, share / 100, self.seed), regression)
+        return Task(*whole.split(share / 100, self.seed), regression)
 
 
 def _standardised(data: Dataset, regression: bool) -> Dataset:
