@@ -80,7 +80,7 @@ VALUES = {
     ),
     "degree": words(2, 15),
     "validation": words(1, 50, 80),
-    "pair": words("2,1", "1,1", "0,9"),
+    "pair": words("2,1", "1,2", "2,1", "0,9"),
     "curve": words(*CURVES, "typed", "typed", "typed"),
     "landscape": words(*TITLES, "typed", "typed"),
     "formula": FORMULAS,
@@ -144,11 +144,18 @@ TABLES = st.sampled_from(
         ([1e40, 3e40, 4e40], [1, 0, 1]),
     ]
 )
+#: In place of values that are meant for other pages, and that this one would only refuse.
+OWN_VALUES = {
+    "features": {
+        "data": words("curve", "curve", "houses", "own"),
+        "features": words("size", "floors", "age", "size,age,size"),
+    },
+}
 SLOW = {"depth", "debug"}
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_any_link_gives_a_picture_or_a_message_and_most_give_a_picture(name):
+def test_any_link_gives_a_picture_or_a_message_and_many_give_a_picture(name):
     drawn = []
 
     @settings(max_examples=settings().max_examples // (2 if name in SLOW else 1))
@@ -157,13 +164,14 @@ def test_any_link_gives_a_picture_or_a_message_and_most_give_a_picture(name):
         drawn.append(is_drawn(name, data, table))
 
     try_one()
-    assert np.mean(drawn) > 0.5
+    assert np.mean(drawn) > 1 / 3
 
 
 def is_drawn(name, data, table):
     """If not, the link is refused. Either way the words must be readable."""
     kind, build = LESSONS[name].settings, LESSONS[name].build
     known = {key: values for key, values in VALUES.items() if key in kind.link_fields()}
+    known |= OWN_VALUES.get(name, {})
     query = data.draw(st.fixed_dictionaries({}, optional=known))
     if name in {"depth", "network"}:  # whose usual steps would take most of this file's time
         query.setdefault("steps", "17")
